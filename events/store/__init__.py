@@ -1,0 +1,1 @@
+"""The database behind the log. The rest of `events` is pure."""

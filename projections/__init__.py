@@ -1,0 +1,1 @@
+"""What the log adds up to, and who may see it."""

@@ -1,0 +1,1 @@
+"""Read models kept in SQL. All of them can be rebuilt from the log."""

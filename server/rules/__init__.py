@@ -1,0 +1,1 @@
+"""The rules of play, as pure functions from a state and a command to events."""

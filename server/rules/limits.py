@@ -1,0 +1,26 @@
+"""The limits of the product, and the field types that hold requests to them."""
+
+from typing import Annotated
+
+from msgspec import Meta
+
+PROSE_CHARACTERS = 100_000
+MESSAGE_BYTES = 1024 * 1024
+NAME_CHARACTERS = 200
+NUMBER = 1_000_000_000
+LIST_ITEMS = 200
+MEMBERS = 200
+CHARACTERS = 2_000
+
+ROLL_CHARACTERS = 200
+ROLL_BRACKETS = 16
+ROLL_DICE = 1_000
+DIE_EXPLOSIONS = 100
+DIE_SIDES = 1_000_000
+ROLLS_IN_A_POST = 50
+
+Name = Annotated[str, Meta(min_length=1, max_length=NAME_CHARACTERS)]
+Prose = Annotated[str, Meta(max_length=PROSE_CHARACTERS)]
+Number = Annotated[int, Meta(ge=-NUMBER, le=NUMBER)]
+Count = Annotated[int, Meta(ge=0, le=NUMBER)]
+Positive = Annotated[int, Meta(ge=1, le=NUMBER)]

@@ -1,0 +1,47 @@
+"""Refusals. Each kind is declared once, beside the code that raises it."""
+
+from typing import ClassVar
+
+from msgspec import Struct
+
+
+class Phrase(Struct, frozen=True):
+    """English words that are put into the reader's language when they are shown."""
+
+    template: str
+    params: dict[str, object] = {}
+
+
+class Problem:
+    """A kind of refusal: its permanent code, its HTTP status and the English of its detail."""
+
+    registry: ClassVar[dict[str, "Problem"]] = {}
+
+    def __init__(self, code: str, status: int, detail: str) -> None:
+        if code in self.registry:
+            raise ValueError(f"the problem code {code} is declared twice")
+        self.code = code
+        self.status = status
+        self.detail = detail
+        self.registry[code] = self
+
+    def __call__(self, **params: object) -> "Refusal":
+        return Refusal(self, params)
+
+
+class Refusal(Exception):
+    """`params` fill the detail. `field`, `position` and `retry_after` also reach the client as they are."""
+
+    def __init__(self, problem: Problem, params: dict[str, object]) -> None:
+        super().__init__(problem.code)
+        self.problem = problem
+        self.params = params
+
+    @property
+    def detail(self) -> Phrase:
+        return Phrase(self.problem.detail, self.params)
+
+
+# Hidden things answer with this too, so it takes no parameters.
+NOT_FOUND = Problem("not_found", 404, "There is no such thing here. Check the link or the id.")
+GM_ONLY = Problem("gm_only", 403, "Only a GM can do this.")
