@@ -1,0 +1,137 @@
+"""The chance of each total, within a fixed allowance of work.
+
+Odds are exact, except that a chain of explosions is followed only until going on has less than one
+chance in a thousand million; its last face then stands. The chances still add up to exactly 1, and the
+chance of any outcome is off by less than that much for each exploding die.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from fractions import Fraction
+from math import comb
+
+from server.rules.notation.expression import OPERATIONS, Constant, Expression, Group, Node
+from server.rules.notation.pool import Keep, Pool
+
+_NEGLIGIBLE = 10**9
+# A step is about one multiplication and addition of small weights.
+_STEPS = 30_000
+_STEPS_FOR_A_FRACTION = 8
+_WEIGHT_BITS = 512
+_PACKED_BITS_IN_A_STEP = 10
+
+# The number of equally likely ways to get each total.
+Ways = dict[int, int]
+
+
+class _TooCostly(Exception):
+    pass
+
+
+def distribution(expression: Expression) -> dict[int, Fraction] | None:
+    """Totals in rising order, or None when working them out would hold up the server."""
+    counter = _Counter()
+    try:
+        ways = counter.ways(expression.root)
+        counter.spend(len(ways) * _STEPS_FOR_A_FRACTION)
+    except _TooCostly:
+        return None
+    every = sum(ways.values())
+    return {total: Fraction(ways[total], every) for total in sorted(ways)}
+
+
+def _tally(pairs: Iterable[tuple[int, int]]) -> Ways:
+    ways: Ways = defaultdict(int)
+    for total, weight in pairs:
+        if weight:
+            ways[total] += weight
+    return ways
+
+
+def _bits(ways: Ways) -> int:
+    return sum(ways.values()).bit_length()
+
+
+class _Counter:
+    def __init__(self) -> None:
+        self._steps = _STEPS
+
+    def spend(self, steps: int, weight_bits: int = 0) -> None:
+        self._steps -= steps
+        if self._steps < 0 or weight_bits > _WEIGHT_BITS:
+            raise _TooCostly
+
+    def ways(self, node: Node) -> Ways:
+        if isinstance(node, Constant):
+            return {node.value: 1}
+        if isinstance(node, Pool):
+            return self._pool(node)
+        if isinstance(node, Group):
+            inner = self.ways(node.inner)
+            self.spend(len(inner))
+            return {node.sign * total: weight for total, weight in inner.items()}
+        left, right = self.ways(node.left), self.ways(node.right)
+        self.spend(len(left) * len(right), _bits(left) + _bits(right))
+        operate = OPERATIONS[node.symbol]
+        return _tally((operate(a, b), left[a] * right[b]) for a in left for b in right)
+
+    def _pool(self, pool: Pool) -> Ways:
+        die = self._die(pool)
+        self.spend(len(die), _bits(die) * pool.count)
+        if pool.keep:
+            return self._kept(pool, pool.keep, die)
+        return self._sum(_tally((pool.score(pips), weight) for pips, weight in die.items()), pool.count)
+
+    def _die(self, pool: Pool) -> Ways:
+        sides = pool.sides
+        self.spend(sides * 3)
+        faces = range(1, sides + 1)
+        rerolled = sum(map(pool.rerolls, faces))
+        scale = sides if rerolled else 1
+        ways = _tally((face, rerolled + (0 if pool.rerolls(face) else scale)) for face in faces)
+        if not pool.explodes:
+            return ways
+        every, top = sum(ways.values()), sides
+        while ways[top] * _NEGLIGIBLE >= every:
+            self.spend(len(ways) + sides)
+            going_on = ways.pop(top)
+            ways = {pips: weight * sides for pips, weight in ways.items()}
+            ways |= {top + face: going_on for face in faces}
+            every, top = every * sides, top + sides
+        return ways
+
+    def _sum(self, die: Ways, count: int) -> Ways:
+        """Packs the weights side by side in one integer, whose power holds the weights of the sum."""
+        if count == 1:
+            return die
+        lowest = min(die)
+        totals = (max(die) - lowest) * count + 1
+        width = _bits(die) * count // 8 + 1
+        self.spend(totals + totals * width * 8 // _PACKED_BITS_IN_A_STEP)
+        packed = sum(weight << (8 * width * (score - lowest)) for score, weight in die.items())
+        power = (packed**count).to_bytes(totals * width, "little")
+        return _tally(
+            (lowest * count + index, int.from_bytes(power[index * width : (index + 1) * width], "little"))
+            for index in range(totals)
+        )
+
+    def _kept(self, pool: Pool, keep: Keep, die: Ways) -> Ways:
+        """Goes from the best face to the worst, choosing how many of the dice show each."""
+        finished: Ways = defaultdict(int)
+        unfinished = {(0, 0): 1}
+        worse = sum(die.values())
+        for pips in sorted(die, reverse=keep.highest):
+            weight, score = die[pips], pool.score(pips)
+            worse -= weight
+            following: dict[tuple[int, int], int] = defaultdict(int)
+            for (placed, total), ways in unfinished.items():
+                free, wanted = pool.count - placed, keep.count - placed
+                self.spend(4 * (wanted + 1))
+                enough = (weight + worse) ** free
+                for showing in range(wanted):
+                    chosen = comb(free, showing) * weight**showing
+                    following[placed + showing, total + showing * score] += ways * chosen
+                    enough -= chosen * worse ** (free - showing)
+                finished[total + wanted * score] += ways * enough
+            unfinished = following
+        return _tally(finished.items())
