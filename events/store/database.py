@@ -19,15 +19,29 @@ class UnavailableError(Exception):
     """The database is unreachable, full or overloaded. A write may or may not have been committed."""
 
 
+class QueryError(Exception):
+    """The database rejected a statement. The message holds the SQL and never its parameters."""
+
+
+class OpenError(Exception):
+    """The database cannot be used. The message tells the operator what to do."""
+
+
 class Database(Protocol):
     # Whether other processes may write too, so that what is held in memory can be behind.
     shared: bool
 
     async def read(self, query: Callable[[Connection], T]) -> T:
-        """Run a query that sees every commit acknowledged before the call."""
+        """Run a query that sees every commit acknowledged before the call.
+
+        Each of its statements has its own snapshot. Fetch results whole, in pages if they are long.
+        """
 
     async def write(self, change: Callable[[Connection], T]) -> T:
-        """Apply a change, all or nothing, and return after its commit. Cancelling does not stop it."""
+        """Apply a change, all or nothing, and return after its commit. Cancelling does not stop it.
+
+        A change that meets a deadlock with another process is rolled back and run again.
+        """
 
     async def write_grouped(self, change: Callable[[Connection, Sequence[T]], None], item: T) -> None:
         """Like `write`, but items that wait with the same `change` are passed to it together.

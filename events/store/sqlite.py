@@ -1,0 +1,232 @@
+"""SQLite: one thread owns the only writing connection, and a few others read."""
+
+import asyncio
+import queue
+import sqlite3
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from filelock import FileLock, Timeout
+from sqlalchemy import Connection, NullPool, create_engine
+from sqlalchemy.exc import StatementError
+
+from events.store.batches import (
+    WAITING_READS,
+    WAITING_WRITES,
+    WRITES_IN_A_COMMIT,
+    Transaction,
+    Write,
+    answer,
+    fail,
+)
+from events.store.database import DuplicateError, OpenError, QueryError, UnavailableError
+
+T = TypeVar("T")
+
+READERS = 3
+SCRUB_RETRY_SECONDS = 1.0
+
+_WRITER_PRAGMAS = (
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "secure_delete=ON",
+    "foreign_keys=ON",
+    # Statement journals hold old pages, and so must not linger in temporary files.
+    "temp_store=MEMORY",
+    "cache_size=-16000",
+    "wal_autocheckpoint=4000",
+    "journal_size_limit=67108864",
+    "busy_timeout=1000",
+)
+_DUPLICATE = {sqlite3.SQLITE_CONSTRAINT_UNIQUE, sqlite3.SQLITE_CONSTRAINT_PRIMARYKEY}
+_UNAVAILABLE = {
+    sqlite3.SQLITE_FULL,
+    sqlite3.SQLITE_IOERR,
+    sqlite3.SQLITE_BUSY,
+    sqlite3.SQLITE_CANTOPEN,
+    sqlite3.SQLITE_NOMEM,
+    sqlite3.SQLITE_READONLY,
+}
+
+
+class SqliteDatabase:
+    """With `read_only` it takes no lock, and can be opened beside a running server."""
+
+    def __init__(self, path: Path, *, read_only: bool = False) -> None:
+        self.path = path.resolve()
+        self.shared = read_only
+        self._loop = asyncio.get_running_loop()
+        self._closed = False
+        self._writes: queue.SimpleQueue[Write | None] = queue.SimpleQueue()
+        self._writer: threading.Thread | None = None
+        self._scrub_due = False
+        self._reads_waiting = 0
+        self._reading_threads = ThreadPoolExecutor(READERS, "sqlite-reader")
+        self._idle_readers: list[Connection] = []
+        self._lock = FileLock(f"{self.path}.lock", thread_local=False)
+        try:
+            if read_only:
+                self._idle_readers.append(self._connect("ro", ("schema_version",)))
+            else:
+                self._start_writer()
+        except Timeout:
+            raise OpenError(
+                f"The database {self.path} is in use by another Relato process. Stop that one first: "
+                "SQLite takes one writer at a time. For several processes, use PostgreSQL."
+            ) from None
+        except (OSError, sqlite3.Error) as error:
+            self._lock.release()
+            raise OpenError(f"The database {self.path} cannot be opened: {error}.") from None
+
+    async def read(self, query: Callable[[Connection], T]) -> T:
+        if self._closed or self._reads_waiting >= WAITING_READS:
+            raise UnavailableError("the database is closed, or too many reads are waiting")
+        self._reads_waiting += 1
+        try:
+            return await self._loop.run_in_executor(self._reading_threads, self._read, query)
+        finally:
+            self._reads_waiting -= 1
+
+    async def write(self, change: Callable[[Connection], T]) -> T:
+        return cast(T, await self._submit(Write(change, self._loop.create_future())))
+
+    async def write_grouped(self, change: Callable[[Connection, Sequence[T]], None], item: T) -> None:
+        await self._submit(Write(change, self._loop.create_future(), True, item))
+
+    async def scrub(self) -> None:
+        await self.write(self._ask_for_scrub)
+
+    def announce(self, connection: Connection, topics: Sequence[str]) -> None:
+        """No other process writes or listens."""
+
+    def listen(self, on_hint: Callable[[str], None]) -> None:
+        """No other process announces anything."""
+
+    async def close(self) -> None:
+        if not self._closed:
+            self._closed = True
+            await asyncio.to_thread(self._shut_down)
+
+    def _shut_down(self) -> None:
+        # The writer closes last, because the last connection is the one that checkpoints.
+        self._reading_threads.shutdown()
+        for reader in self._idle_readers:
+            reader.close()
+        if self._writer:
+            self._writes.put(None)
+            self._writer.join()
+            self._lock.release()
+
+    def _connect(self, mode: str, pragmas: Sequence[str]) -> Connection:
+        driver = sqlite3.connect(
+            f"{self.path.as_uri()}?mode={mode}",
+            uri=True,
+            isolation_level=None,
+            check_same_thread=False,
+            cached_statements=512,
+        )
+        try:
+            for pragma in pragmas:
+                driver.execute(f"PRAGMA {pragma}").fetchall()
+        except sqlite3.Error:
+            driver.close()
+            raise
+        engine = create_engine("sqlite://", creator=lambda: driver, poolclass=NullPool, hide_parameters=True)
+        return engine.connect()
+
+    def _read(self, query: Callable[[Connection], T]) -> T:
+        try:
+            try:
+                reader = self._idle_readers.pop()
+            except IndexError:
+                reader = self._connect("ro", ("wal_autocheckpoint=0", "temp_store=MEMORY"))
+            try:
+                return query(reader)
+            finally:
+                self._idle_readers.append(reader)
+        except (StatementError, sqlite3.Error) as error:
+            raise _explain(error) from None
+
+    def _start_writer(self) -> None:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        self._lock.acquire(blocking=False)
+        if not self.path.exists():
+            self.path.touch(mode=0o600)
+        connection = self._connect("rw", _WRITER_PRAGMAS)
+        self._writer = threading.Thread(
+            target=self._write_until_closed, args=[connection], name="sqlite-writer", daemon=True
+        )
+        self._writer.start()
+
+    def _submit(self, write: Write) -> asyncio.Future[Any]:
+        if self._closed or self._writer is None:
+            raise UnavailableError("the database is not open for writing")
+        if self._writes.qsize() >= WAITING_WRITES:
+            raise UnavailableError("too many writes are waiting")
+        self._writes.put(write)
+        return write.reply
+
+    def _write_until_closed(self, connection: Connection) -> None:
+        driver = cast(sqlite3.Connection, connection.connection.driver_connection)
+        transaction = Transaction(connection, driver.execute, "BEGIN IMMEDIATE", _explain)
+        running = True
+        while running:
+            writes, running = self._next_batch()
+            if writes:
+                _commit(transaction, driver, writes)
+            if self._scrub_due:
+                self._scrub_due = not _empty_wal(driver)
+            self._loop.call_soon_threadsafe(answer, writes)
+        connection.close()
+
+    def _next_batch(self) -> tuple[list[Write], bool]:
+        writes: list[Write] = []
+        with suppress(queue.Empty):
+            write = self._writes.get(timeout=SCRUB_RETRY_SECONDS if self._scrub_due else None)
+            while write is not None:
+                writes.append(write)
+                if len(writes) == WRITES_IN_A_COMMIT:
+                    break
+                write = self._writes.get_nowait()
+            else:
+                return writes, False
+        return writes, True
+
+    def _ask_for_scrub(self, _connection: Connection) -> None:
+        self._scrub_due = True
+
+
+def _commit(transaction: Transaction, driver: sqlite3.Connection, writes: list[Write]) -> None:
+    try:
+        transaction.apply(writes)
+        driver.execute("COMMIT")
+    except Exception as error:
+        fail(writes, _explain(error))
+        with suppress(sqlite3.Error):
+            driver.rollback()
+
+
+def _empty_wal(driver: sqlite3.Connection) -> bool:
+    """False when a long read, such as a backup, still needs the old pages."""
+    try:
+        blocked, _frames, _moved = driver.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    except sqlite3.Error:
+        return False
+    return not blocked
+
+
+def _explain(error: Exception) -> Exception:
+    cause = error.orig if isinstance(error, StatementError) else error
+    if not isinstance(cause, sqlite3.Error):
+        return error
+    code = getattr(cause, "sqlite_errorcode", 0)
+    if code in _DUPLICATE:
+        return DuplicateError(str(cause))
+    if code & 0xFF in _UNAVAILABLE:
+        return UnavailableError(str(cause))
+    statement = str(getattr(error, "statement", ""))[:500]
+    return QueryError(f"{cause}: {statement}").with_traceback(error.__traceback__)

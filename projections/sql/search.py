@@ -1,0 +1,97 @@
+"""The full-text index: FTS5 on SQLite, tsvector with GIN on PostgreSQL.
+
+It holds words and no prose, and knows nothing of audiences: whoever asks must filter what it finds.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import BigInteger, Connection, Select, Text, cast, column, literal, select, table
+from sqlalchemy.dialects.postgresql import TSQUERY
+
+from events.store.statements import chunks, is_sqlite, values_clause
+from events.store.tables import campaigns
+from projections.sql.words import words
+
+# A campaign's id, an event's seq and its text. The campaign's row must exist.
+Entry = tuple[str, int, str]
+
+# On SQLite a row's id is the campaign's number times this, plus the seq.
+_CAMPAIGN_SPAN = 2**32
+_ROW_ID = f"number * {_CAMPAIGN_SPAN}"
+
+_sqlite_index = table("search_index", column("rowid", BigInteger), column("search_index", Text))
+_postgres_index = table("search_index", column("campaign", Text), column("seq"), column("words"))
+
+
+def index(connection: Connection, entries: Sequence[Entry]) -> None:
+    rows = [(campaign, seq, found) for campaign, seq, text in entries if (found := " ".join(words(text)))]
+    if is_sqlite(connection):
+        for chunk in chunks(rows):
+            # FTS5 writes out a segment whenever a row's id is lower than the one before.
+            connection.exec_driver_sql(
+                f"INSERT INTO search_index (rowid, words) SELECT {_ROW_ID} + column2, column3 "
+                f"FROM ({values_clause(3, len(chunk))}) CROSS JOIN campaigns ON id = column1 ORDER BY 1",
+                tuple([value for row in chunk for value in row]),
+            )
+    elif rows:
+        connection.exec_driver_sql(
+            "INSERT INTO search_index (campaign, seq, words) SELECT campaign, seq, words::tsvector "
+            "FROM unnest($1::text[], $2::integer[], $3::text[]) AS entry (campaign, seq, words)",
+            [tuple(zip(*rows, strict=True))],
+        )
+
+
+def forget(connection: Connection, entries: Sequence[Entry]) -> None:
+    """Remove entries, each given with the text that was indexed. Those never indexed are passed over."""
+    if not is_sqlite(connection):
+        for campaign, seq, _text in entries:
+            connection.exec_driver_sql(
+                "DELETE FROM search_index WHERE campaign = $1 AND seq = $2", (campaign, seq)
+            )
+    elif sum(_forget_on_sqlite(connection, *entry) for entry in entries):
+        # Until its segments are merged, FTS5 keeps the deleted words beside a note that they are gone.
+        connection.exec_driver_sql("INSERT INTO search_index (search_index) VALUES ('optimize')")
+
+
+def matching(connection: Connection, campaign: str, typed: str) -> Select[Any] | None:
+    """The seqs of the entries that hold every word typed, or None if no word was typed."""
+    wanted = [f"'{word}'" if not is_sqlite(connection) else f'"{word}"' for word in words(typed)]
+    if not wanted:
+        return None
+    if not is_sqlite(connection):
+        query = cast(literal(" & ".join(wanted), Text), TSQUERY)
+        found = _postgres_index.c
+        return select(found.seq).where(found.campaign == campaign, found.words.bool_op("@@")(query))
+    number = select(campaigns.c.number).where(campaigns.c.id == campaign).correlate(None).scalar_subquery()
+    row_id = _sqlite_index.c.rowid
+    return select((row_id % _CAMPAIGN_SPAN).label("seq")).where(
+        _sqlite_index.c.search_index.bool_op("MATCH")(" ".join(wanted)),
+        row_id > number * _CAMPAIGN_SPAN,
+        row_id < (number + 1) * _CAMPAIGN_SPAN,
+    )
+
+
+def clear(connection: Connection) -> None:
+    if is_sqlite(connection):
+        connection.exec_driver_sql("INSERT INTO search_index (search_index) VALUES ('delete-all')")
+    else:
+        connection.exec_driver_sql("TRUNCATE search_index")
+
+
+def _forget_on_sqlite(connection: Connection, campaign: str, seq: int, text: str) -> bool:
+    found = words(text)
+    if not found:
+        return False
+    # A contentless index is damaged by deleting a row that it does not have.
+    row_id = connection.exec_driver_sql(
+        "SELECT rowid FROM search_index WHERE search_index MATCH ? "
+        f"AND rowid = (SELECT {_ROW_ID} + ? FROM campaigns WHERE id = ?)",
+        (f'"{found[0]}"', seq, campaign),
+    ).scalar()
+    if row_id is not None:
+        connection.exec_driver_sql(
+            "INSERT INTO search_index (search_index, rowid, words) VALUES ('delete', ?, ?)",
+            (row_id, " ".join(found)),
+        )
+    return row_id is not None

@@ -1,0 +1,43 @@
+"""Text as the search index sees it. Both databases get these words, so both find the same things."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+WORD_CHARACTERS = 60
+
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
+_LOWER_CASE_OR_SPACE = bytes(
+    byte if byte > 127 else ord(chr(byte).lower()) if chr(byte).isalnum() else ord(" ") for byte in range(256)
+)
+# Unicode does not take these apart into a letter and an accent.
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe"})
+# Scripts whose words are not set apart by spaces: each character is searched as a word.
+_UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR", "IDEOGRAPHIC")
+
+
+def words(text: str) -> list[str]:
+    """The distinct words, in lower case and without accents. Of ASCII they hold only letters and digits."""
+    if not text.isascii():
+        text = _BEYOND_ASCII.sub(lambda found: _fold(found[0]), unicodedata.normalize("NFC", text))
+    found = text.encode().translate(_LOWER_CASE_OR_SPACE).decode().split()
+    if found and len(max(found, key=len)) > WORD_CHARACTERS:
+        found = [word[:WORD_CHARACTERS] for word in found]
+    return list(dict.fromkeys(found))
+
+
+@lru_cache(maxsize=8192)
+def _fold(character: str) -> str:
+    category = unicodedata.category(character)
+    if category == "So":
+        return f" {character} "
+    if category[0] == "M" or category == "Cf":
+        return ""
+    if category[0] not in "LN":
+        return " "
+    parts = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", character).casefold())
+    bare = "".join(part for part in parts if unicodedata.category(part)[0] != "M")
+    plain = unicodedata.normalize("NFC", bare).translate(_PLAIN_LETTERS)
+    if plain and unicodedata.name(plain[0], "").startswith(_UNSPACED):
+        return f" {' '.join(plain)} "
+    return plain
