@@ -1,5 +1,17 @@
 """What the text of a post means to the rules: its rolls, secret passages and mentions."""
 
 from server.rules.markup.folding import fold_name
+from server.rules.markup.names import find_mentions, match_recipients
+from server.rules.markup.posts import Passage, Post, clean, read_post
+from server.rules.markup.private_tags import refuse_secrets
 
-__all__ = ["fold_name"]
+__all__ = [
+    "Passage",
+    "Post",
+    "clean",
+    "find_mentions",
+    "fold_name",
+    "match_recipients",
+    "read_post",
+    "refuse_secrets",
+]

@@ -1,0 +1,22 @@
+"""Turns what a player typed into safe HTML, XHTML, Markdown or plain text.
+
+Elements: p, br, hr, h3 to h6, ul, ol, li, blockquote (its first child may be a cite), pre, code, a, strong,
+em, u, del. Classes, none of which a writer can forge:
+
+| Selector | Meaning |
+|---|---|
+| `span.roll` | A roll; its total is in a `b` and its working in `title` |
+| `span.roll.unrolled` | Notation that was not rolled: a preview, or added by an amendment |
+| `p.rolls` | Rolls that an amendment took out of the text |
+| `span.secret`, `div.secret` | A secret passage; `title` says who reads it |
+| `span.spoiler` | Focusable; to be masked until it has focus |
+| `span.ooc` | Out of character |
+| `span.mention` | An `@name` |
+| `span.ink-red` | Also `ink-` orange, yellow, green, teal, blue, purple, pink, brown and gray |
+"""
+
+from server.prose.as_html import render, to_xhtml
+from server.prose.as_text import excerpt, plain, to_markdown
+from server.prose.tree import ShownPassage, ShownRoll
+
+__all__ = ["ShownPassage", "ShownRoll", "excerpt", "plain", "render", "to_markdown", "to_xhtml"]

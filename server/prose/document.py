@@ -1,0 +1,155 @@
+"""Builds the tree of a post from its pieces, its rolls and its secret passages."""
+
+from collections import defaultdict, deque
+from collections.abc import Sequence
+
+from server.prose.blocks import Line, blocks
+from server.prose.inline import LINE_BREAK, STAND_IN, Item, Literal, Switch, Weaver
+from server.prose.styles import argument, link, style
+from server.prose.tree import Element, Node, ShownPassage, ShownRoll
+from server.rules.markup import clean
+from server.rules.markup.pieces import Piece, scan
+
+QUOTATION_DEPTH = 8
+
+
+def document(text: str, rolls: Sequence[ShownRoll], passages: Sequence[ShownPassage] = ()) -> list[Node]:
+    text = clean(text).replace(STAND_IN, "\ufffd").replace(LINE_BREAK, "\ufffd")
+    return _Builder(text, rolls, passages).build()
+
+
+def _roll(roll: ShownRoll) -> Element:
+    if roll.total is None:
+        return Element("span", [roll.expression], {"class": "roll unrolled"})
+    total = Element("b", [str(roll.total)])
+    return Element("span", [f"{roll.expression} = ", total], {"class": "roll", "title": roll.working})
+
+
+class _Builder:
+    def __init__(self, text: str, rolls: Sequence[ShownRoll], passages: Sequence[ShownPassage]) -> None:
+        self._text = text
+        self._done = 0
+        self._passages = deque(sorted(passages, key=lambda passage: passage.place))
+        self._unshown = dict(enumerate(rolls))
+        self._rolls_of: dict[str, deque[int]] = defaultdict(deque)
+        for index, roll in enumerate(rolls):
+            self._rolls_of[roll.expression.strip()].append(index)
+        self._containers = [Element("")]
+        self._lines: list[Line] = [[]]
+        self._weaver = Weaver()
+        self._in_link = False
+
+    def build(self) -> list[Node]:
+        for piece in scan(self._text):
+            self._text_until(piece.start)
+            self._quote_to(piece.depth)
+            self._add(piece)
+            self._done = piece.end
+        self._text_until(len(self._text))
+        while self._passages:
+            self._add_passage(self._passages.popleft())
+        self._flush()
+        nodes = self._containers[0].children
+        if self._unshown:
+            spaced: list[Node] = []
+            for roll in self._unshown.values():
+                spaced += [" ", _roll(roll)]
+            nodes.append(Element("p", spaced[1:], {"class": "rolls"}))
+        return nodes
+
+    def _text_until(self, end: int) -> None:
+        while self._passages and max(self._passages[0].place, 0) <= end:
+            passage = self._passages.popleft()
+            self._take_text(passage.place)
+            self._add_passage(passage)
+        self._take_text(end)
+
+    def _take_text(self, end: int) -> None:
+        if end > self._done:
+            self._lines[-1].append(self._text[self._done : end])
+            self._done = end
+
+    def _flush(self) -> None:
+        if len(self._lines) > 1 or self._lines[0]:
+            self._containers[-1].children += blocks(self._lines, self._weaver)
+            self._lines = [[]]
+
+    def _add_block(self, block: Element) -> None:
+        self._flush()
+        self._containers[-1].children.append(block)
+
+    def _add_styled_block(self, tag: str, content: Item) -> None:
+        """The content takes the styles that are open, so that a spoiler covers it too."""
+        self._flush()
+        self._add_block(Element(tag, self._weaver.weave([content])))
+
+    def _quote_to(self, depth: int) -> None:
+        wanted = 1 + min(depth, QUOTATION_DEPTH)
+        if len(self._containers) > wanted:
+            self._flush()
+            del self._containers[wanted:]
+        while len(self._containers) < wanted:
+            quotation = Element("blockquote")
+            self._add_block(quotation)
+            self._containers.append(quotation)
+
+    def _add_passage(self, passage: ShownPassage) -> None:
+        attributes = {"class": "secret", "title": passage.label}
+        match document(passage.text, passage.rolls):
+            case [Element("p", children)]:
+                self._lines[-1].append(Element("span", children, attributes))
+            case [_, *_] as nodes:
+                self._add_block(Element("div", nodes, attributes))
+
+    def _add(self, piece: Piece) -> None:
+        line = self._lines[-1]
+        match piece.kind:
+            case "line":
+                self._lines.append([])
+            case "fence":
+                self._add_styled_block("pre", Element("code", [piece.value.strip("\n")]))
+            case "code":
+                line.append(Element("code", [piece.value]))
+            case "escape":
+                line.append(Literal(piece.value))
+            case "mention":
+                line.append(Element("span", [piece.value], {"class": "mention"}))
+            case "roll":
+                line.append(self._typed(piece) if piece.depth else self._next_roll(piece.value))
+            case "link" | "address":
+                self._add_link(piece)
+            case _:
+                self._add_tag(piece)
+
+    def _typed(self, piece: Piece) -> Literal:
+        return Literal(self._text[piece.start : piece.end])
+
+    def _next_roll(self, expression: str) -> Element:
+        waiting = self._rolls_of[expression]
+        return _roll(self._unshown.pop(waiting.popleft()) if waiting else ShownRoll(expression, None, ""))
+
+    def _add_link(self, piece: Piece) -> None:
+        anchor = link(piece.value)
+        if anchor is None or self._in_link:
+            self._lines[-1].append(self._typed(piece))
+        else:
+            words = piece.name if piece.name.strip() else Literal(piece.value)
+            self._lines[-1] += [Switch("url", anchor), words, Switch("url")]
+
+    def _add_tag(self, piece: Piece) -> None:
+        opens = piece.kind == "open"
+        caption = argument(piece.value) if opens else ""
+        if piece.name == "quote":
+            # Forums add their own fields after the name: [quote="Ana" post_id=7], [quote=Ana;7].
+            if name := caption.partition('"')[0].partition(";")[0]:
+                self._add_styled_block("cite", Literal(name))
+            return
+        element = style(piece.name, piece.value)
+        if element is None:
+            self._lines[-1].append(self._typed(piece))
+        elif element.tag:
+            if piece.name == "spoiler" and caption:
+                self._lines[-1].append(Element("strong", [f"{caption}: "]))
+            if piece.name == "url":
+                self._in_link = opens
+            self._lines[-1].append(Switch(piece.name, element if opens else None))

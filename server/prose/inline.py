@@ -1,0 +1,108 @@
+"""The inside of a paragraph: Markdown emphasis, read by comrak, woven together with BBCode styles."""
+
+import html
+import re
+from collections.abc import Iterator
+
+import comrak
+from msgspec import Struct
+
+from server.prose.tree import Element, Node
+
+
+class Switch(Struct, frozen=True):
+    """Turns the style of a BBCode tag on, or off when `style` is None."""
+
+    name: str
+    style: Element | None = None
+
+
+class Literal(Struct, frozen=True):
+    """Text in which no character is markup."""
+
+    text: str
+
+
+Item = str | Literal | Element | Switch
+
+# comrak sees one line of text, in which a noncharacter stands for each item that is not text. The stand-in
+# is set in punctuation, so that emphasis can start and end beside it.
+STAND_IN, LINE_BREAK = "\ufdd0", "\ufdd1"
+_ITEM = f"⁅{STAND_IN}⁆"
+_BREAK = f" {LINE_BREAK} "
+_EMPHASIS_MARK = re.compile(r"[*_]|~~")
+# Only emphasis is left live, and not a lone tilde nor the stars of "2*3" and "d**n".
+_NOT_MARKUP = re.compile(r"[\\`\[<&]|~(?<!~~)(?!~)|\*(?<=[^\W_]\*)\**+(?=[^\W_])")
+_RENDERED = re.compile(f"(</?(?:em|strong|del)>|{_ITEM}|{_BREAK})")
+_SWITCHES = {
+    mark: Switch(name, style)
+    for name, tag in (("i", "em"), ("b", "strong"), ("s", "del"))
+    for mark, style in ((f"<{tag}>", Element(tag)), (f"</{tag}>", None))
+}
+_EXTENSIONS = comrak.ExtensionOptions()
+_EXTENSIONS.strikethrough = True
+_EXTENSIONS.cjk_friendly_emphasis = True
+BREAK = Element("br")
+
+
+def _emphasised(items: list[Item]) -> Iterator[Item]:
+    if not any(isinstance(item, str) and _EMPHASIS_MARK.search(item) for item in items):
+        yield from items
+        return
+    others = (item for item in items if not isinstance(item, str) and item is not BREAK)
+    source = "".join(item if isinstance(item, str) else _BREAK if item is BREAK else _ITEM for item in items)
+    source = _NOT_MARKUP.sub(lambda found: "\\" + "\\".join(found[0]), source)
+    # The full stops keep the text from being read as a list, a heading or any other block.
+    rendered: str = comrak.render_markdown(f". {source} .", _EXTENSIONS)
+    for part in _RENDERED.split(rendered.removeprefix("<p>. ").removesuffix(" .</p>\n")):
+        if part == _ITEM:
+            yield next(others)
+        elif part == _BREAK:
+            yield BREAK
+        elif part:
+            yield _SWITCHES.get(part) or html.unescape(part)
+
+
+class Weaver:
+    """Nests styles properly however they were typed, and carries them from one paragraph to the next.
+
+    Each tag name gives at most one element around any text, which bounds the depth of the tree.
+    """
+
+    def __init__(self) -> None:
+        self._styles: dict[str, list[Element]] = {}
+
+    def weave(self, items: list[Item]) -> list[Node]:
+        root = Element("")
+        path: list[tuple[str, Element]] = []
+        for item in _emphasised(items):
+            if isinstance(item, Switch):
+                if self._switch(item):
+                    names = [name for name, _ in path]
+                    path = path[: names.index(item.name)] if item.name in names else path
+                continue
+            parent = path[-1][1] if path else root
+            for name in list(self._styles)[len(path) :]:
+                style = self._styles[name][-1]
+                element = Element(style.tag, [], style.attributes)
+                parent.children.append(element)
+                path.append((name, element))
+                parent = element
+            parent.children.append(item.text if isinstance(item, Literal) else item)
+        # A link ends with its paragraph, or one long address could be copied thousands of times.
+        self._styles.pop("url", None)
+        return root.children
+
+    def _switch(self, switch: Switch) -> bool:
+        """Whether the look of the text changes."""
+        stack = self._styles.setdefault(switch.name, [])
+        before = stack[-1:]
+        if switch.name == "url":
+            stack.clear()
+        if switch.style:
+            stack.append(switch.style)
+        elif stack:
+            stack.pop()
+        if not stack:
+            del self._styles[switch.name]
+        return stack[-1:] != before

@@ -1,0 +1,109 @@
+"""Finds people by the names that a writer typed: the recipients of a secret, and mentions."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from server.rules import limits
+from server.rules.markup.folding import fold_name
+from server.rules.markup.pieces import scan
+from server.rules.problems import Problem
+
+UNKNOWN = Problem(
+    "recipient_unknown", 422, "No character or member is called “{name}”. Check the name; nothing was posted."
+)
+AMBIGUOUS = Problem(
+    "recipient_ambiguous",
+    422,
+    "“{name}” could mean different people. Use another of their names, quotes or commas.",
+)
+TOO_LONG = Problem("recipients_too_long", 422, "A list of recipients has at most {limit} characters.")
+
+# A character's or member's name, and the member; None when a GM speaks for the character.
+Names = Sequence[tuple[str, str | None]]
+People = frozenset[str | None]
+
+_LIST_CHARACTERS = 10_000
+_WORD = re.compile(r"[^\W_]+|[^\s_'\"@]")
+_QUOTES = str.maketrans("「」『』‹›", '""""""')
+_SEPARATORS = frozenset((",", ";", "/", "&", "+", "|", "、", "،", "y", "e", "and"))
+_ROUGH_SEPARATOR = re.compile(r"[,;]| (?:y|and) ")
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(fold_name(text).translate(_QUOTES))
+
+
+class _Directory:
+    """A tree of names, word by word."""
+
+    def __init__(self, names: Names = ()) -> None:
+        self.people: set[str | None] = set()
+        self._next: dict[str, _Directory] = {}
+        for name, member in names:
+            entry = self
+            for word in _words(name):
+                entry = entry._next.setdefault(word, _Directory())
+            entry.people.add(member)
+
+    def matches(self, words: list[str], start: int = 0) -> Iterator[tuple[int, set[str | None]]]:
+        """Where each name that begins at `start` ends, and who has it; shortest first."""
+        entry = self
+        for index in range(start, len(words)):
+            if words[index] not in entry._next:
+                return
+            entry = entry._next[words[index]]
+            if entry.people:
+                yield index + 1, entry.people
+
+
+def match_recipients(typed: str, names: Names) -> set[str | None]:
+    """The members meant by a typed list. An empty list means the GMs alone, which is `{None}`."""
+    if not typed.strip():
+        return {None}
+    if len(typed) > _LIST_CHARACTERS:
+        raise TOO_LONG(limit=_LIST_CHARACTERS)
+    directory = _Directory(names)
+    stretches = [_words(stretch) for stretch in fold_name(typed).translate(_QUOTES).split('"')]
+    words = [word for stretch in stretches for word in stretch]
+    quoted = [index % 2 == 1 for index, stretch in enumerate(stretches) for _ in stretch]
+    # Quotes hold one name together, unless they turn out to be around the whole list.
+    readings = _readings(directory, words, quoted) or _readings(directory, words, [False] * len(words))
+    if len(readings) == 1:
+        return set(readings.pop())
+    if readings:
+        raise AMBIGUOUS(name=typed.strip()[: limits.NAME_CHARACTERS])
+    known = {tuple(_words(name)) for name, _ in names} | {()}
+    unknown = (part for part in _ROUGH_SEPARATOR.split(typed) if tuple(_words(part)) not in known)
+    raise UNKNOWN(name=next(unknown, typed).strip()[: limits.NAME_CHARACTERS])
+
+
+def _readings(directory: _Directory, words: list[str], quoted: list[bool]) -> set[People]:
+    """The audiences that the words can be read as. Once two readings differ, both are carried to the end."""
+    separates = [word in _SEPARATORS and not held for word, held in zip(words, quoted, strict=True)]
+    reached: list[set[People]] = [set() for _ in range(len(words) + 1)]
+    reached[0].add(frozenset())
+    for start in range(len(words)):
+        if not (so_far := set(list(reached[start])[:2])):
+            continue
+        if separates[start]:
+            reached[start + 1] |= so_far
+        if start and not separates[start - 1]:
+            continue
+        for end, people in directory.matches(words, start):
+            if end == len(words) or separates[end]:
+                reached[end] |= so_far if len(so_far) > 1 else {min(so_far) | {one} for one in people}
+    return reached[-1] if reached[-1] != {frozenset()} else set()
+
+
+def find_mentions(text: str, names: Names) -> set[str | None]:
+    """Everyone whose name follows an `@`, outside code, quotations and rolls. The longest name wins."""
+    if "@" not in text:
+        return set()
+    starts = [piece.start for piece in scan(text) if piece.kind == "mention" and not piece.depth]
+    directory = _Directory(names if starts else ())
+    mentioned: set[str | None] = set()
+    for start, following in zip(starts, [*starts[1:], len(text)], strict=False):
+        line = text[start : min(following, start + limits.NAME_CHARACTERS + 3)].partition("\n")[0]
+        if matches := list(directory.matches(_words(line))):
+            mentioned |= matches[-1][1]
+    return mentioned

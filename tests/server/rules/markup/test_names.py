@@ -1,0 +1,73 @@
+import pytest
+
+from server.rules.markup import find_mentions, fold_name, match_recipients
+from server.rules.problems import Refusal
+
+NAMES = [
+    ("Ana", "ana"),
+    ("Ana María", "maria"),
+    ("Íñigo", "inigo"),
+    ("O'Neil", "neil"),
+    ("Ortega y Gasset", "ortega"),
+    ("Brun, the Bold", "brun"),
+    ("Posadero", None),
+    ("Twin", "ana"),
+    ("twin", "brun"),
+    ("Ana and Íñigo", "pair"),
+    ("@everyone", "all"),
+]
+
+
+def test_names_fold_to_one_key():
+    assert fold_name(" I\u0301ÑIGO\u00a0 Ｏ’Neil\u200b") == fold_name("iñigo o'neil") == "inigo o'neil"
+    assert fold_name("ガ") != fold_name("カ")
+
+
+@pytest.mark.parametrize(
+    ("typed", "members"),
+    [
+        ("ANA;inigo", {"ana", "inigo"}),
+        ("“Ana”, and 'O’Neil',", {"ana", "neil"}),
+        ('"Ana, I\u0301ñigo"', {"ana", "inigo"}),
+        ("Ana María e Íñigo", {"maria", "inigo"}),
+        ("Ortega y Gasset y Brun, the Bold", {"ortega", "brun"}),
+        ("«Ana and Íñigo»", {"pair"}),
+        ("@Ana，Posadero", {"ana", None}),
+        ("@everyone", {"all"}),
+        ("", {None}),
+    ],
+)
+def test_recipients(typed, members):
+    assert match_recipients(typed, NAMES) == members
+
+
+@pytest.mark.parametrize(
+    ("typed", "code", "name"),
+    [
+        ("Ana, Luis", "recipient_unknown", "Luis"),
+        ("An", "recipient_unknown", "An"),
+        ("Ana Íñigo", "recipient_unknown", "Ana Íñigo"),
+        (",", "recipient_unknown", ","),
+        ("Twin", "recipient_ambiguous", "Twin"),
+        ("Twin, Ana", "recipient_ambiguous", "Twin, Ana"),
+        ("Ana and Íñigo", "recipient_ambiguous", "Ana and Íñigo"),
+    ],
+)
+def test_nobody_or_two_people_is_refused(typed, code, name):
+    with pytest.raises(Refusal, match=code) as refusal:
+        match_recipients(typed, NAMES)
+    assert refusal.value.params["name"] == name
+
+
+@pytest.mark.parametrize(
+    ("text", "members"),
+    [
+        ("¿@inigo? *@Ana's* turn, @posadero.", {"inigo", "ana", None}),
+        ("@Ana María, @Ana_Maria, @“Ana María”", {"maria"}),
+        ("@Ana\nMaría", {"ana"}),
+        ("@Anabel me@ana.org https://example.org/@ana", set()),
+        ("`@Ana` [[d6+@ana]] [quote]@Ana[/quote]\n> @Ana", set()),
+    ],
+)
+def test_mentions(text, members):
+    assert find_mentions(text, NAMES) == members

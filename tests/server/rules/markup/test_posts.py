@@ -1,0 +1,128 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from server.rules.markup import Passage, Post, clean, read_post, refuse_secrets
+from server.rules.problems import Refusal
+
+
+def test_windows_text_is_cleaned():
+    assert clean("\ufeffuno\r\ndos\rtres 🎲 שלום") == "uno\ndos\ntres 🎲 שלום"
+
+
+@pytest.mark.parametrize("character", ["\0", "\ud83c"])
+def test_what_cannot_be_stored_is_refused(character):
+    with pytest.raises(Refusal, match="text_unstorable") as refusal:
+        read_post(f"ab{character}")
+    assert refusal.value.params["position"] == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "rolls"),
+    [
+        ("[[2d6*2]] y [[ 1d4*3 ]]", ("2d6*2", "1d4*3")),
+        ("[b][[d6]][/b] ［［d8］］", ("d6", "d8")),
+        ("> [[1d20]]\n[[d6]]", ("d6",)),
+        ("  >> [[1d20]]", ()),
+        (">_< [[d6]]", ("d6",)),
+        ("[QUOTE=Ana][quote]a[/quote]\n\n[[1d20]][/quote][[d6]]", ("d6",)),
+        ("[quote] unclosed [[d6]]", ("d6",)),
+        ("`[quote]` [[d6]] `[/quote]`", ("d6",)),
+        ("`[[1d20]]` ``a ` [[1d20]]`` it`s [[d6]]", ("d6",)),
+        ("```\n[[1d20]]\n```\n[[d6]]", ("d6",)),
+        ("\\[[1d20]] [[]] [[ ]]", ()),
+        ("    [[d6]] https://example.org/[[d8]]", ("d6", "d8")),
+    ],
+)
+def test_which_rolls_count(text, rolls):
+    assert read_post(text) == Post(text, rolls)
+
+
+def test_passages_are_cut_out_and_keep_their_place():
+    post = read_post("A [private=Ana, Luis]uno [[d6]][/private]b\r\n[privado]dos[/privado]")
+    assert post == Post("A b\n", (), (Passage("Ana, Luis", "uno [[d6]]", 2, ("d6",)), Passage("", "dos", 4)))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[PRIVATE=Ana]key[/Private]",
+        "[ private = Ana ]key[ / private ]",
+        "［ｐｒｉｖａｔｅ＝Ana］key［／private］",
+        "【privado=Ana】key【/privado】",
+        "[pri\u200bvate=Ana]key[/prívate]",
+        "`[private=Ana]key[/private]`",
+        "```\n[private=Ana]key[/private]\n```",
+        "> [private=Ana]key[/private]",
+        "[quote]\\[private=Ana]key[/private][/quote]",
+    ],
+)
+def test_a_tag_hides_its_passage_however_and_wherever_it_is_typed(text):
+    post = read_post(text)
+    assert "key" not in post.text
+    assert [(passage.recipients, passage.text) for passage in post.passages] == [("Ana", "key")]
+    with pytest.raises(Refusal, match="private_tag_not_allowed"):
+        refuse_secrets(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("[private=Ana]key", "private_tag_unclosed"),
+        ("`[private=Ana]` key", "private_tag_unclosed"),
+        ("private=Ana]key[/private]", "private_tag_unopened"),
+        ("[private=Ana]a[private=Luis]b[/private][/private]", "private_tag_nested"),
+        ("[private=Ana key", "private_tag_doubtful"),
+        ("[private Ana]key", "private_tag_doubtful"),
+        ("[private=]key[/private]", "private_tag_doubtful"),
+        ("[private=Ana]key[\\private]", "private_tag_doubtful"),
+        ("[pirvate=Ana]key[/pirvate]", "private_tag_doubtful"),
+        ("[pri vate=Ana]key", "private_tag_doubtful"),
+        ("[whisper=Ana]key[/whisper]", "private_tag_doubtful"),
+        ("<private=Ana>key</private>", "private_tag_doubtful"),
+        ("[[private]a[/private][d6]]", "private_tag_misplaced"),
+        ("[[d6+[private]a[/private]2]]", "private_tag_misplaced"),
+        ("[pri[private]a[/private]vate=Ana]key", "private_tag_misplaced"),
+        ("[qu[private]a[/private]ote]b[/quote]", "private_tag_misplaced"),
+        ("[private][quote][/private][[d6]][/quote]", "private_tag_misplaced"),
+        ("[[d6]] [private=Ana][[d6]][/private]", "rolls_mixed_audiences"),
+        ("[private][[d6]][/private][private=Ana][[d6]][/private]", "rolls_mixed_audiences"),
+        pytest.param("[[d6]]" * 51, "too_many_rolls", id="51 rolls"),
+        pytest.param("[private]a[/private]" * 201, "too_many_passages", id="201 passages"),
+    ],
+)
+def test_when_in_doubt_nothing_is_posted(text, code):
+    with pytest.raises(Refusal, match=code):
+        read_post(text)
+
+
+@pytest.mark.parametrize("text", ["A private word (private, I said).", "[privateer] [pirate] [secret door]"])
+def test_ordinary_words_are_not_tags(text):
+    refuse_secrets(text)
+    assert read_post(text) == Post(text)
+
+
+def test_fifty_rolls_are_allowed():
+    assert len(read_post("[[d6]]" * 50).rolls) == 50
+
+
+def test_a_quoted_passage_rolls_nothing():
+    assert read_post("> [private=Ana][[d6]][/private]").passages[0].rolls == ()
+
+
+NOISE = st.lists(
+    st.sampled_from(
+        ["[", "]", "`", "```\n", "\n", "> ", "\\", "[quote]", "[/quote]", "[[d6]]", "a", "[private]"]
+    ),
+    max_size=5,
+).map("".join)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(NOISE, NOISE, NOISE)
+def test_no_surroundings_publish_a_secret(before, inside, after):
+    try:
+        post = read_post(f"{before}[private=Ana]{inside}KEY[/private]{after}")
+    except Refusal:
+        return
+    assert post.text == before + after
