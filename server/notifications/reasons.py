@@ -1,0 +1,53 @@
+"""Why a delivery failed, in our own words: a service's reply may echo the URL or the token."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from server.rules.problems import Phrase
+
+
+class Reason(Struct, frozen=True):
+    code: str
+    phrase: Phrase
+    status: int | None = None  # The HTTP status, if the service answered.
+
+    def with_status(self, status: int) -> "Reason":
+        return replace(self, status=status)
+
+
+TIMED_OUT = Reason("timed_out", Phrase("The service took too long to answer."))
+UNREACHABLE = Reason("unreachable", Phrase("The service could not be reached, or it broke the connection."))
+UNKNOWN_HOST = Reason("unknown_host", Phrase("The host name in the address was not found."))
+TLS_FAILED = Reason(
+    "tls_failed", Phrase("No secure connection could be made. Check the service's certificate.")
+)
+ADDRESS_REFUSED = Reason(
+    "address_refused",
+    Phrase(
+        "The address is on a private network. The server's operator can allow it in RELATO_WEBHOOK_ALLOW."
+    ),
+)
+ADDRESS_UNUSABLE = Reason("address_unusable", Phrase("The address is malformed. Paste it again."))
+REDIRECTED = Reason(
+    "redirected", Phrase("The address redirects, and redirects are not followed. Paste the final address.")
+)
+WRONG_SERVICE = Reason(
+    "wrong_service", Phrase("Something other than this service answered. Check the address.")
+)
+RATE_LIMITED = Reason("rate_limited", Phrase("The service asked for fewer messages."))
+QUOTA_SPENT = Reason("quota_spent", Phrase("The service's daily allowance of messages is used up."))
+SERVICE_ERROR = Reason("service_error", Phrase("The service had an error of its own."))
+UNAUTHORIZED = Reason("unauthorized", Phrase("The service does not accept the token. Make a new one."))
+FORBIDDEN = Reason(
+    "forbidden", Phrase("The service does not allow posting there. Check membership and permissions.")
+)
+GONE = Reason("gone", Phrase("The service does not know this address. The webhook may have been deleted."))
+CHANNEL_UNAVAILABLE = Reason(
+    "channel_unavailable", Phrase("The channel, chat or thread does not exist, or is archived or locked.")
+)
+THREAD_NEEDED = Reason(
+    "thread_needed", Phrase("This channel takes messages only in a thread. Add it again with a thread's id.")
+)
+WEBHOOKS_OFF = Reason("webhooks_off", Phrase("Incoming webhooks are switched off on that server."))
+MESSAGE_REFUSED = Reason("message_refused", Phrase("The service refused this message."))
+MESSAGE_BLOCKED = Reason("message_blocked", Phrase("The service's moderation filter blocked this message."))

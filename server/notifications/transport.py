@@ -1,0 +1,107 @@
+"""The one way out to the network for notifications."""
+
+import socket
+from collections.abc import Iterable
+from contextlib import suppress
+from contextvars import ContextVar
+from datetime import datetime
+from functools import partial
+from typing import Self
+
+import aiohttp
+
+from server.notifications import reasons
+from server.notifications.address_guard import Network, may_connect
+from server.notifications.destination import Destination
+from server.notifications.exchange import Reply, Request
+from server.notifications.message import Message
+from server.notifications.outcomes import Disable, Outcome, Retry
+from server.notifications.senders import SENDERS, with_valid_handles
+
+REPLY_BYTES = 64 * 1024
+_HEADERS = {"Content-Type": "application/json", "Accept-Encoding": "identity", "User-Agent": "Relato"}
+
+# The guard's verdict on each address that the current request tried. aiohttp merges the errors of a
+# host's several addresses, so the exception cannot say whether all were refused or one was only down.
+_verdicts: ContextVar[list[bool]] = ContextVar("verdicts")
+
+
+class _NoReply(Exception):
+    def __init__(self, outcome: Outcome) -> None:
+        self.outcome = outcome
+
+
+class Transport:
+    """An async context manager. Sends may run concurrently, and none waits for another."""
+
+    def __init__(self, allowed_networks: Iterable[Network] = (), *, timeout_seconds: float = 15) -> None:
+        self._allowed_networks = tuple(allowed_networks)
+        self._timeout_seconds = timeout_seconds
+
+    async def __aenter__(self) -> Self:
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0, socket_factory=self._guarded_socket),
+            timeout=aiohttp.ClientTimeout(total=self._timeout_seconds),
+            headers=_HEADERS,
+            cookie_jar=aiohttp.DummyCookieJar(),
+            auto_decompress=False,
+            trust_env=False,  # Behind a proxy the guard would see only the proxy's address.
+        )
+        return self
+
+    async def __aexit__(self, *_exception: object) -> None:
+        await self._session.close()
+
+    async def send(self, destination: Destination, message: Message, now: datetime) -> Outcome:
+        """One attempt, of up to three requests with a timeout each. Network faults are outcomes too."""
+        message = with_valid_handles(destination.kind, message)
+        try:
+            return await SENDERS[destination.kind].send(destination, message, now, partial(self._call, now))
+        except _NoReply as failure:
+            return failure.outcome
+
+    async def _call(self, now: datetime, request: Request) -> Reply:
+        verdicts: list[bool] = []
+        _verdicts.set(verdicts)
+        try:
+            async with self._session.request(
+                request.method, request.url, data=request.body, headers=request.headers, allow_redirects=False
+            ) as response:
+                return Reply(response.status, response.headers, await _start_of_body(response), now)
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            refused = bool(verdicts) and not any(verdicts)
+            outcome = Disable(reasons.ADDRESS_REFUSED) if refused else _fault_outcome(error)
+        # Raised out here so that aiohttp's error, which prints the URL, is not chained to it.
+        raise _NoReply(outcome)
+
+    def _guarded_socket(self, address_info: aiohttp.AddrInfoType) -> socket.socket:
+        """Called for each connection attempt, after DNS, so a name that changes its answer gains nothing."""
+        family, kind, protocol, _name, address = address_info
+        allowed = may_connect(str(address[0]), self._allowed_networks)
+        _verdicts.get().append(allowed)
+        if not allowed:
+            raise PermissionError("the address is private")
+        return socket.socket(family, kind, protocol)
+
+
+async def _start_of_body(response: aiohttp.ClientResponse) -> bytes:
+    body = b""
+    # The status already says whether the message was taken; retrying over a broken body would post twice.
+    with suppress(aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError):
+        while len(body) < REPLY_BYTES and (chunk := await response.content.read(REPLY_BYTES - len(body))):
+            body += chunk
+    return body
+
+
+def _fault_outcome(error: Exception) -> Outcome:
+    match error:
+        case TimeoutError():
+            return Retry(reasons.TIMED_OUT)
+        case aiohttp.ClientSSLError():
+            return Retry(reasons.TLS_FAILED)
+        case aiohttp.ClientConnectorDNSError():
+            return Retry(reasons.UNKNOWN_HOST)
+        case ValueError():
+            return Disable(reasons.ADDRESS_UNUSABLE)
+        case _:
+            return Retry(reasons.UNREACHABLE)
