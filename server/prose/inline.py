@@ -105,4 +105,7 @@ class Weaver:
             stack.pop()
         if not stack:
             del self._styles[switch.name]
+        elif stack[-1:] != before:
+            # A style that changes moves innermost, so that the others need not be reopened each time.
+            self._styles[switch.name] = self._styles.pop(switch.name)
         return stack[-1:] != before

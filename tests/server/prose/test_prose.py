@@ -171,3 +171,12 @@ def test_any_text_is_inert_and_shows_exactly_the_rolls_that_were_made(text, secr
 @given(st.text("a1. -\n\t<&\u00a0"))
 def test_the_short_cut_for_bare_text_changes_nothing(text):
     assert render(text) == render("\ufeff" + text)
+
+
+def test_an_unseen_character_does_not_turn_a_link_into_an_image():
+    assert to_markdown("!\u202e[a](https://example.org)") == "\\![a](https://example.org)"
+
+
+def test_a_links_address_is_not_repeated_for_each_change_of_colour():
+    text = "[color=red][url=https://example.org]" + "a[color=blue]b[/color]" * 50 + "[/url][/color]"
+    assert render(text).count("<a ") == 2
