@@ -61,7 +61,7 @@ class _Parser(Scanner):
         return Expression(self.text, label or None, self._used, self._dice_count, root)
 
     def _over(self, reason: Phrase, limit: int, at: int) -> Refusal:
-        return self.fault(Phrase(reason.template, {"limit": limit}), at, OVER_LIMIT)
+        return self.fault(replace(reason, params={"limit": limit}), at, OVER_LIMIT)
 
     def _combined(self, symbol: str, left: Node, right: Node, at: int) -> Node:
         node = combine(symbol, left, right)
