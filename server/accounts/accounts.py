@@ -1,0 +1,194 @@
+"""Signing up, signing in, and changing an account."""
+
+from functools import partial
+
+from msgspec import Struct, structs
+from sqlalchemy import ColumnElement, Connection, insert, select, update
+
+from events.store.database import Database, DuplicateError
+from events.store.statements import take_turns
+from server.accounts import invites
+from server.accounts.codes import new_id
+from server.accounts.names import name_key, tidy_name
+from server.accounts.passwords import NO_PASSWORD, Passwords
+from server.accounts.sessions import Sessions
+from server.accounts.tables import accounts, tokens
+from server.accounts.tokens import (
+    ACCOUNT_COLUMNS,
+    Account,
+    Session,
+    issue_link,
+    issue_token,
+    revoke_links,
+    revoke_tokens,
+    take_link,
+)
+from server.clock import Clock
+from server.rules.problems import Problem
+from server.settings import Registration
+
+NAME_TAKEN = Problem("name_taken", 409, "That name is taken. Choose another, or sign in if it is yours.")
+INVITE_NEEDED = Problem(
+    "invite_needed", 403, "An account on this server needs an invitation. Ask your GM for a link."
+)
+WRONG_CREDENTIALS = Problem("wrong_credentials", 401, "The name or the password is wrong. Check both.")
+WRONG_PASSWORD = Problem("wrong_password", 403, "That is not your current password. Type it again.")
+LINK_INVALID = Problem("link_invalid", 401, "This sign-in link was used or has expired. Ask for a new one.")
+
+
+class SignedIn(Struct, omit_defaults=True):
+    """After a sign-in link, `page` is where it leads."""
+
+    account: Account
+    token: str
+    page: str | None = None
+
+
+class Accounts:
+    def __init__(self, database: Database, clock: Clock, sessions: Sessions, passwords: Passwords) -> None:
+        self._database = database
+        self._clock = clock
+        self._sessions = sessions
+        self._passwords = passwords
+
+    async def sign_up(
+        self,
+        name: str,
+        password: str | None,
+        *,
+        registration: Registration,
+        invite: str | None = None,
+        language: str | None = None,
+        device: str = "",
+    ) -> SignedIn:
+        """Without a password, only a sign-in link or the token returned opens the account."""
+        name = tidy_name(name)
+        now = self._clock()
+        invitation = None
+        if invite is not None:
+            invitation = await self._database.read(partial(invites.find_invite, code=invite, now=now))
+        elif registration != "open":
+            raise INVITE_NEEDED(field="invite")
+        password_hash = NO_PASSWORD if password is None else await self._passwords.hash(password)
+
+        def create(connection: Connection) -> SignedIn:
+            for_administrator = invitation is not None and invitation.campaign is None
+            admin = (for_administrator or registration == "open") and _claim_administration(connection)
+            if for_administrator and not admin:
+                raise invites.INVITE_INVALID(field="invite")
+            if invitation and not admin and registration != "open":
+                invites.count_new_account(connection, invitation.id, now)
+            account = Account(new_id(), name, language, admin)
+            private = {
+                "name_key": name_key(name),
+                "password_hash": password_hash,
+                "created_at": now.timestamp(),
+            }
+            connection.execute(insert(accounts), structs.asdict(account) | private)
+            return SignedIn(account, issue_token(connection, account.id, now, device))
+
+        try:
+            return await self._database.write(create)
+        except DuplicateError:
+            raise NAME_TAKEN(field="name") from None
+
+    async def sign_in(self, name: str, password: str, device: str = "") -> SignedIn:
+        named = accounts.c.name_key == name_key(name)
+        account, password_hash = await self._database.read(partial(_find, condition=named))
+        if not await self._passwords.matches(password_hash, password) or account is None:
+            raise WRONG_CREDENTIALS()
+
+        def issue(connection: Connection) -> SignedIn:
+            # The password may have been changed while it was being checked.
+            unchanged = select(accounts.c.id).where(named, accounts.c.password_hash == password_hash)
+            if connection.scalar(unchanged.with_for_update(read=True)) is None:
+                raise WRONG_CREDENTIALS()
+            return SignedIn(account, issue_token(connection, account.id, self._clock(), device))
+
+        return await self._database.write(issue)
+
+    async def sign_in_link(self, account: str, page: str = "/") -> str:
+        """The path, from /signin on, of a link that signs in once and then leads to `page`."""
+        code = await self._database.write(partial(issue_link, account=account, page=page, now=self._clock()))
+        return f"/signin#{code}"
+
+    async def sign_in_by_link(self, code: str, device: str = "") -> SignedIn:
+        def redeem(connection: Connection) -> SignedIn:
+            link = take_link(connection, code, self._clock())
+            account = _find(connection, accounts.c.id == link.account)[0] if link else None
+            if link is None or account is None:
+                raise LINK_INVALID()
+            token = issue_token(connection, account.id, self._clock(), device, may_reset=True)
+            return SignedIn(account, token, link.page)
+
+        return await self._database.write(redeem)
+
+    async def administrator_link(self) -> str | None:
+        """The path of a link that makes the first administrator, or None if there is one."""
+
+        def invite(connection: Connection) -> str | None:
+            if _has_administrator(connection):
+                return None
+            _invite, code = invites.create_invite(
+                connection, self._clock(), campaign=None, role=invites.ADMINISTRATOR, max_uses=1
+            )
+            return f"/join/{code}"
+
+        return await self._database.write(invite)
+
+    async def named(self, name: str) -> Account | None:
+        return (await self._database.read(partial(_find, condition=accounts.c.name_key == name_key(name))))[0]
+
+    async def set_language(self, account: Account, language: str | None) -> Account:
+        statement = update(accounts).where(accounts.c.id == account.id).values(language=language)
+        await self._sessions.change(account.id, lambda connection: connection.execute(statement).close())
+        return structs.replace(account, language=language)
+
+    async def change_password(self, session: Session, current: str | None, new: str) -> None:
+        """Ends the account's other sessions."""
+        account = session.account.id
+        if session.may_reset_until <= self._clock().timestamp():
+            _account, password_hash = await self._database.read(
+                partial(_find, condition=accounts.c.id == account)
+            )
+            if not await self._passwords.matches(password_hash, current or ""):
+                raise WRONG_PASSWORD(field="current_password")
+        await self.reset_password(account, new, keep_session=session.id)
+
+    async def reset_password(self, account: str, new: str | None, keep_session: str = "") -> None:
+        """Ends the account's sessions and sign-in links. With None, no password opens it."""
+        password_hash = NO_PASSWORD if new is None else await self._passwords.hash(new)
+
+        def reset(connection: Connection) -> None:
+            connection.execute(
+                update(accounts).where(accounts.c.id == account).values(password_hash=password_hash)
+            )
+            revoke_links(connection, account)
+            revoke_tokens(connection, account, tokens.c.id != keep_session)
+            connection.execute(update(tokens).where(tokens.c.id == keep_session).values(may_reset_until=None))
+
+        await self._sessions.change(account, reset)
+
+    async def end_session(self, account: str, session: str) -> bool:
+        """Whether the account had such a session."""
+        ended = await self._sessions.change(
+            account, lambda connection: revoke_tokens(connection, account, tokens.c.id == session)
+        )
+        return ended > 0
+
+
+def _find(connection: Connection, condition: ColumnElement[bool]) -> tuple[Account | None, str]:
+    row = connection.execute(select(accounts.c.password_hash, *ACCOUNT_COLUMNS).where(condition)).first()
+    return (Account(*row[1:]), row.password_hash) if row else (None, NO_PASSWORD)
+
+
+def _has_administrator(connection: Connection) -> bool:
+    return connection.scalar(select(accounts.c.id).where(accounts.c.admin).limit(1)) is not None
+
+
+def _claim_administration(connection: Connection) -> bool:
+    take_turns(connection, "first administrator")
+    if _has_administrator(connection):
+        return False
+    invites.delete_administrator_invites(connection)
+    return True

@@ -1,0 +1,129 @@
+"""Invitations in the database. A code is shown once, when it is made."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from msgspec import Struct
+from sqlalchemy import ColumnElement, Connection, Row, delete, insert, select, update
+
+from server.accounts.codes import hash_code, moment, new_code, new_id
+from server.accounts.tables import invites
+from server.rules.limits import MEMBERS
+from server.rules.problems import Problem
+
+LIFETIME = timedelta(days=14)
+ADMINISTRATOR = "admin"
+
+INVITE_INVALID = Problem(
+    "invite_invalid", 404, "This invitation has expired, was revoked or is used up. Ask for a new link."
+)
+
+
+class Invite(Struct, frozen=True):
+    id: str
+    campaign: str | None
+    role: str
+    member: str | None
+    created_by: str | None
+    created_at: datetime
+    expires_at: datetime
+    max_uses: int
+    uses: int
+
+
+def create_invite(
+    connection: Connection,
+    now: datetime,
+    *,
+    campaign: str | None,
+    role: str,
+    created_by: str | None = None,
+    member: str | None = None,
+    lifetime: timedelta = LIFETIME,
+    max_uses: int = MEMBERS,
+) -> tuple[Invite, str]:
+    """The invitation and its code. One that offers a `member`'s seat can be used once."""
+    code = new_code()
+    statement = insert(invites).values(
+        id=new_id(),
+        hash=hash_code(code),
+        campaign=campaign,
+        role=role,
+        member=member,
+        created_by=created_by,
+        created_at=now.timestamp(),
+        expires_at=(now + lifetime).timestamp(),
+        revoked=False,
+        max_uses=1 if member else max_uses,
+        uses=0,
+        accounts_made=0,
+    )
+    return _invite(connection.execute(statement.returning(invites)).one()), code
+
+
+def find_invite(connection: Connection, code: str, now: datetime) -> Invite:
+    """Refuses a code that cannot be used now."""
+    row = connection.execute(select(invites).where(invites.c.hash == hash_code(code), _usable(now))).first()
+    if row is None:
+        raise INVITE_INVALID(field="invite")
+    return _invite(row)
+
+
+def use_invite(connection: Connection, invite: str, now: datetime) -> None:
+    """Count one person joining, in the write that seats them. Refuses if it can no longer be used."""
+    _count(connection, invite, now, "uses")
+
+
+def count_new_account(connection: Connection, invite: str, now: datetime) -> None:
+    """An invitation makes no more accounts than the people it can seat."""
+    _count(connection, invite, now, "accounts_made")
+
+
+def list_invites(connection: Connection, campaign: str, now: datetime) -> list[Invite]:
+    """Those that can still be used, oldest first."""
+    query = select(invites).where(invites.c.campaign == campaign, _usable(now))
+    return [_invite(row) for row in connection.execute(query.order_by(invites.c.created_at, invites.c.id))]
+
+
+def revoke_invite(connection: Connection, campaign: str, id_or_code: str) -> bool:
+    """Whether the campaign has such an invitation."""
+    named = (invites.c.id == id_or_code) | (invites.c.hash == hash_code(id_or_code))
+    statement = update(invites).where(invites.c.campaign == campaign, named).values(revoked=True)
+    return connection.execute(statement).rowcount > 0
+
+
+def revoke_invites_by(connection: Connection, campaign: str, created_by: str) -> None:
+    made_by_them = (invites.c.campaign == campaign) & (invites.c.created_by == created_by)
+    connection.execute(update(invites).where(made_by_them).values(revoked=True))
+
+
+def delete_administrator_invites(connection: Connection) -> None:
+    connection.execute(delete(invites).where(invites.c.campaign.is_(None)))
+
+
+def _count(connection: Connection, invite: str, now: datetime, counter: str) -> None:
+    has_room = invites.c[counter] < invites.c.max_uses
+    statement = update(invites).where(invites.c.id == invite, _usable(now), has_room)
+    if not connection.execute(statement.values({counter: invites.c[counter] + 1})).rowcount:
+        raise INVITE_INVALID(field="invite")
+
+
+def _usable(now: datetime) -> ColumnElement[bool]:
+    return (
+        ~invites.c.revoked & (invites.c.expires_at > now.timestamp()) & (invites.c.uses < invites.c.max_uses)
+    )
+
+
+def _invite(row: Row[Any]) -> Invite:
+    created_at, expires_at = moment(row.created_at), moment(row.expires_at)
+    return Invite(
+        row.id,
+        row.campaign,
+        row.role,
+        row.member,
+        row.created_by,
+        created_at,
+        expires_at,
+        row.max_uses,
+        row.uses,
+    )

@@ -1,0 +1,76 @@
+"""The flags for settings. Each can also be given as a RELATO_ variable."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from server.settings import default_database, parse_networks, parse_public_url
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def _setting(
+    flag: str, parse: Callable[[str], object] | None = None, **details: Any
+) -> Callable[[Command], Command]:
+    def convert(_context: click.Context, _parameter: click.Parameter, value: Any) -> object:
+        try:
+            return parse(value) if parse and value is not None else value
+        except ValueError as error:
+            raise click.BadParameter(str(error)) from None
+
+    variable = "RELATO_" + flag.removeprefix("--").replace("-", "_").upper()
+    details.setdefault("show_default", bool(details.get("default")))
+    return click.option(flag, envvar=variable, show_envvar=True, callback=convert, **details)
+
+
+database_option = _setting(
+    "--database",
+    metavar="URL",
+    default=default_database,
+    show_default="a file in your data folder",
+    help="sqlite:///PATH or postgresql://USER:PASSWORD@HOST/NAME.",
+)
+host_option = _setting("--host", default="127.0.0.1", help="The address to listen on.")
+port_option = _setting(
+    "--port", type=click.IntRange(0, 65535), default=8080, help="The port to listen on; 0 takes a free one."
+)
+public_url_option = _setting(
+    "--public-url",
+    parse_public_url,
+    metavar="URL",
+    help="The address that players open. Used for links, cookies and the Origin check.",
+)
+registration_option = _setting(
+    "--registration",
+    type=click.Choice(["invite", "open"], case_sensitive=False),
+    default="invite",
+    help="Whether a new account needs an invitation.",
+)
+rate_limits_option = _setting(
+    "--rate-limits",
+    lambda choice: choice == "on",
+    type=click.Choice(["on", "off"], case_sensitive=False),
+    default="on",
+    help="Whether floods and password guessing are refused.",
+)
+webhook_allow_option = _setting(
+    "--webhook-allow",
+    parse_networks,
+    metavar="CIDRS",
+    default="",
+    help="Private ranges that webhooks may reach, separated by commas.",
+)
+trusted_proxies_option = _setting(
+    "--trusted-proxies",
+    parse_networks,
+    metavar="CIDRS",
+    default="",
+    help="Reverse proxies whose X-Forwarded-For is believed, separated by commas.",
+)
+log_level_option = _setting(
+    "--log-level",
+    type=click.Choice(["debug", "info", "warning", "error"], case_sensitive=False),
+    default="info",
+    help="How much to log; debug adds a line for each API request.",
+)

@@ -1,0 +1,30 @@
+"""Running a command's coroutine, with the failures that an operator can mend shown as plain messages."""
+
+import asyncio
+from collections.abc import Coroutine
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, TypeVar
+
+import click
+
+from events.store.database import OpenError, QueryError, UnavailableError
+from server.languages import translator
+from server.rules.problems import Refusal
+
+T = TypeVar("T")
+
+
+def run(work: Coroutine[Any, Any, T]) -> T:
+    loop_factory = import_module("uvloop").new_event_loop if find_spec("uvloop") else None
+    try:
+        with asyncio.Runner(loop_factory=loop_factory) as runner:
+            return runner.run(work)
+    except OpenError as error:
+        raise click.ClickException(str(error)) from None
+    except UnavailableError as error:
+        raise click.ClickException(f"The database is unreachable or full: {error}.") from None
+    except QueryError as error:
+        raise click.ClickException(f"The database refused a statement: {error}") from None
+    except Refusal as refusal:
+        raise click.ClickException(translator("en").phrase(refusal.detail)) from None

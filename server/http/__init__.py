@@ -1,0 +1,1 @@
+"""HTTP: routes, the checks that every request passes, problems, and the pages."""

@@ -1,0 +1,44 @@
+"""What anyone may ask about this server."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.metadata import version
+
+from aiohttp import web
+from msgspec import Struct, json
+
+from server.http.call import Call
+from server.http.pages import Asset
+from server.http.routes import RouteTable
+from server.languages import LANGUAGES, catalogue
+from server.rules.problems import NOT_FOUND
+from server.settings import Registration
+
+routes = RouteTable("Server")
+
+VERSION = version("relato")
+
+
+class ServerInfo(Struct):
+    version: str
+    registration: Registration
+    languages: tuple[str, ...]
+
+
+@routes.get("/server", public=True)
+async def describe_server(call: Call) -> ServerInfo:
+    """The server's version, its languages, and whether an account needs an invitation."""
+    return ServerInfo(VERSION, call.services.settings.registration, LANGUAGES)
+
+
+@routes.get("/messages/{language}", public=True, reply=Mapping[str, str])
+async def get_messages(call: Call) -> web.Response:
+    """The web client's translations, keyed by their English."""
+    if call.path["language"] not in LANGUAGES:
+        raise NOT_FOUND()
+    return _messages(call.path["language"]).reply(call.request)
+
+
+@cache
+def _messages(language: str) -> Asset:
+    return Asset(json.encode(catalogue(language, "web")), "application/json")

@@ -1,0 +1,84 @@
+"""What happens to every API request before and after its handler."""
+
+import logging
+from collections.abc import Awaitable, Callable
+
+from aiohttp import hdrs, web
+from aiohttp.http import HttpProcessingError
+
+from server.http.call import Call, json_reply
+from server.http.decoding import TOO_LARGE, check_url, decode_query, decode_request
+from server.http.problems import BAD_REQUEST, as_refusal, problem_reply
+from server.http.routes import Route
+from server.rules.limits import MESSAGE_BYTES
+from server.rules.problems import Problem
+from server.services import SERVICES
+
+log = logging.getLogger("relato.http")
+
+FOREIGN_ORIGIN = Problem(
+    "foreign_origin",
+    403,
+    "This request came from another site. Open Relato at its own address. "
+    "If you run this server, check RELATO_PUBLIC_URL.",
+)
+
+
+def dispatcher(route: Route) -> Callable[[web.Request], Awaitable[web.StreamResponse]]:
+    writes = route.method != "GET"
+    # Logs name the route and never the address asked for, which can hold an invitation or a search.
+    label = f"{route.method} {route.path}"
+
+    async def dispatch(request: web.Request) -> web.StreamResponse:
+        call = Call(request, request.app[SERVICES])
+        try:
+            if writes or route.socket:
+                _check_origin(call)
+            check_url(request.raw_path)
+            if not route.public:
+                await call.identify()
+                account = call.account
+                if writes:
+                    call.services.limits.commands.take(account.id)
+                elif route.socket:
+                    call.services.limits.sockets.take(account.id)
+            arguments = {}
+            if route.query is not None:
+                arguments["query"] = decode_query(request.query, route.query)
+            if route.body is not None:
+                arguments["body"] = decode_request(await _read_body(request) or b"{}", route.body)
+            response = _respond(await route.handler(call, **arguments), route.status)
+        except Exception as error:
+            response = problem_reply(as_refusal(error, label), call.translator_or("en"))
+            if request.writer.output_size and request.transport:
+                # Part of a reply has gone out. Only a broken connection can say that it is incomplete.
+                request.transport.abort()
+        log.debug("%s %d", label, response.status)
+        return response
+
+    return dispatch
+
+
+def _respond(result: object, status: int) -> web.StreamResponse:
+    if result is None:
+        return web.Response(status=status)
+    return result if isinstance(result, web.StreamResponse) else json_reply(result, status)
+
+
+def _check_origin(call: Call) -> None:
+    """Browsers always name the origin of a write or a socket. Programs name none."""
+    origin = call.request.headers.get(hdrs.ORIGIN)
+    if origin is None or origin == call.services.settings.public_url:
+        return
+    host = call.request.headers.get(hdrs.HOST, "").lower()
+    if call.services.settings.public_url or origin not in (f"http://{host}", f"https://{host}"):
+        raise FOREIGN_ORIGIN()
+
+
+async def _read_body(request: web.Request) -> bytes:
+    try:
+        if (request.content_length or 0) > MESSAGE_BYTES:
+            raise TOO_LARGE(limit=MESSAGE_BYTES)
+        return await request.read()
+    except (web.RequestPayloadError, HttpProcessingError):
+        raise BAD_REQUEST() from None

@@ -1,0 +1,25 @@
+"""What request handlers work with."""
+
+from dataclasses import dataclass
+
+from aiohttp import web
+
+from events.store.database import Database
+from server.accounts.accounts import Accounts
+from server.accounts.sessions import Sessions
+from server.clock import Clock
+from server.rate_limits import RateLimits
+from server.settings import Settings
+
+
+@dataclass(slots=True, kw_only=True)
+class Services:
+    settings: Settings
+    database: Database
+    clock: Clock
+    accounts: Accounts
+    sessions: Sessions
+    limits: RateLimits
+
+
+SERVICES = web.AppKey("services", Services)
