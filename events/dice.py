@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import count
 
 SEED_BYTES = 32
-NONCE_PATTERN = r"^[A-Za-z0-9_-]{16,64}$"
+NONCE_PATTERN = r"^[A-Za-z0-9_-]{16,64}$(?!\n)"
 _WORD_RANGE = 2**32
 
 

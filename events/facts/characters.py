@@ -1,0 +1,110 @@
+"""Sheets and their pools."""
+
+from msgspec import Struct
+
+from events.event import Fact, stored_as
+
+
+class Trait(Struct, frozen=True, omit_defaults=True):
+    name: str
+    kind: str
+    level: int | None = None
+
+
+class Pool(Struct, frozen=True):
+    value: int
+    max: int | None
+
+
+class Sheet(Struct, frozen=True):
+    attributes: dict[str, int]
+    traits: tuple[Trait, ...]
+    armour: int
+    # Numbers that the system works out, such as Defense.
+    derived: dict[str, int]
+    pools: dict[str, Pool]
+    # Pools in which more is worse, such as wounds.
+    harm_pools: tuple[str, ...]
+    # Pools that take the character out when they run out or, for harm, fill up.
+    vital_pools: tuple[str, ...]
+
+
+class Effect(Struct, frozen=True):
+    character: str
+    pool: str
+    by: int
+
+
+@stored_as("character.created", about="character")
+class CharacterCreated(Fact, frozen=True):
+    """A new sheet. With no `owner`, the GMs play it. The text describes the character."""
+
+    character: str
+    name: str
+    owner: str | None
+    sheet: Sheet
+    approved: bool
+
+
+@stored_as("character.changed", about="character")
+class CharacterChanged(Fact, frozen=True):
+    """The sheet was rewritten, and with `described` its description. Only `pool.changed` fills or empties pools."""
+
+    character: str
+    name: str
+    sheet: Sheet
+    described: bool
+
+
+@stored_as("character.approved", about="character")
+class CharacterApproved(Fact, frozen=True):
+    """A GM approved the sheet, which may now roll and spend."""
+
+    character: str
+
+
+@stored_as("character.reassigned", about="character")
+class CharacterReassigned(Fact, frozen=True):
+    """Another member plays the character, or the GMs do."""
+
+    character: str
+    owner: str | None
+
+
+@stored_as("character.retired", about="character")
+class CharacterRetired(Fact, frozen=True):
+    """The character left play, or came back to it."""
+
+    character: str
+    retired: bool
+
+
+@stored_as("character.introduced")
+class CharacterIntroduced(Fact, frozen=True):
+    """A character with a hidden sheet appeared, so this event's audience knows its name."""
+
+    character: str
+    name: str
+
+
+@stored_as("pool.changed", about="character")
+class PoolChanged(Fact, frozen=True):
+    """A pool moved `by` so much, to `value`. `cause` is a seq; it and `reason` are null if they are secret."""
+
+    character: str
+    pool: str
+    by: int
+    value: int
+    reason: str | None
+    cause: int | None
+
+
+@stored_as("pool.explained", about="character")
+class PoolExplained(Fact, frozen=True):
+    """The secret cause of the `pool.changed` event whose seq is `change`."""
+
+    character: str
+    pool: str
+    change: int
+    reason: str
+    cause: int | None

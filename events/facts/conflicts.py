@@ -1,0 +1,106 @@
+"""Conflicts and the ladder that they climb."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from events.event import Fact, stored_as
+from events.facts.characters import Effect
+from events.facts.checks import Terms
+
+PLOT = "plot"
+Stage = Literal["negotiation", "roll", "vote", "ruling", "ended"]
+MoveReason = Literal[
+    "terms_agreed",
+    "terms_voted",
+    "check_drew",
+    "check_voided",
+    "vote_called",
+    "vote_undecided",
+    "deadline_passed",
+    "no_offers",
+]
+
+
+class Outcome(Struct, frozen=True):
+    by: Literal["agreement", "roll", "vote", "ruling"]
+    winner: str | None = None
+    offer: str | None = None
+    effects: tuple[Effect, ...] = ()
+    early: bool = False
+
+
+@stored_as("conflict.opened", about="conflict")
+class ConflictOpened(Fact, frozen=True):
+    """Interests clashed. The text says over what; `turn` is the turn objected to."""
+
+    conflict: str
+    parties: tuple[str, ...]
+    turn: str | None
+
+
+@stored_as("conflict.moved", about="conflict")
+class ConflictMoved(Fact, frozen=True):
+    """The conflict is at another stage, or at the same one with the vote open. `offer` is the one adopted."""
+
+    conflict: str
+    stage: Stage
+    reason: MoveReason
+    offer: str | None
+
+
+@stored_as("conflict.ended", about="conflict")
+class ConflictEnded(Fact, frozen=True):
+    """The conflict is over, for good."""
+
+    conflict: str
+    outcome: Outcome
+
+
+@stored_as("offer.made", about="offer")
+class OfferMade(Fact, frozen=True):
+    """An outcome (the text and `effects`) or the terms of a `check`, accepted by the parties it is `by`."""
+
+    offer: str
+    conflict: str
+    by: tuple[str, ...]
+    effects: tuple[Effect, ...]
+    check: Terms | None
+    counters: str | None
+    needs_approval: bool
+
+
+@stored_as("offer.answered", about="offer")
+class OfferAnswered(Fact, frozen=True):
+    """A party accepted or rejected an offer."""
+
+    offer: str
+    conflict: str
+    party: str
+    accept: bool
+
+
+@stored_as("offer.reviewed", about="offer")
+class OfferReviewed(Fact, frozen=True):
+    """A GM allowed or refused an offer that gives something or touches a non-party."""
+
+    offer: str
+    conflict: str
+    approve: bool
+
+
+@stored_as("offer.withdrawn", about="offer")
+class OfferWithdrawn(Fact, frozen=True):
+    """Its author took an offer back."""
+
+    offer: str
+    conflict: str
+
+
+@stored_as("ruling.given", about="subject")
+class RulingGiven(Fact, frozen=True):
+    """A GM decided a conflict or a vote, its `subject`. `early` says that it had not reached the GM."""
+
+    subject: str
+    effects: tuple[Effect, ...]
+    early: bool

@@ -1,0 +1,23 @@
+"""The two events that change how earlier ones are read."""
+
+from events.event import Audience, Fact, stored_as
+
+
+@stored_as("secret.revealed")
+class SecretRevealed(Fact, frozen=True):
+    """Widens earlier `events` (seqs) `to` more members, or to the whole table if that is null.
+
+    `entity` is the scene, sheet or check that is widened with them.
+    """
+
+    entity: str | None
+    events: tuple[int, ...]
+    to: Audience
+
+
+@stored_as("text.erased", about="subject")
+class TextErased(Fact, frozen=True):
+    """The texts of earlier `events` (seqs) are gone for good."""
+
+    subject: str | None
+    events: tuple[int, ...]

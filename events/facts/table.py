@@ -1,0 +1,52 @@
+"""The campaign and who sits at it."""
+
+from typing import Any, Literal
+
+from events.event import Fact, stored_as
+
+Role = Literal["gm", "player", "spectator"]
+Language = Literal["en", "es"]
+
+
+@stored_as("campaign.created")
+class CampaignCreated(Fact, frozen=True):
+    """The first event of every campaign. `settings` has every setting, defaults included."""
+
+    title: str
+    system: str
+    language: Language
+    settings: dict[str, Any]
+
+
+@stored_as("campaign.changed")
+class CampaignChanged(Fact, frozen=True):
+    """A GM changed the title, the language or the settings. All three are given whole."""
+
+    title: str
+    language: Language
+    settings: dict[str, Any]
+
+
+@stored_as("member.joined", about="member")
+class MemberJoined(Fact, frozen=True):
+    """Someone took a seat, or a removed member took theirs again, with a commitment to a dice seed."""
+
+    member: str
+    name: str
+    role: Role
+    commitment: str
+
+
+@stored_as("member.role_changed", about="member")
+class RoleChanged(Fact, frozen=True):
+    """A member has another role. With no actor, the server's administrator did it."""
+
+    member: str
+    role: Role
+
+
+@stored_as("member.removed", about="member")
+class MemberRemoved(Fact, frozen=True):
+    """A member left or was removed. What they wrote stays."""
+
+    member: str

@@ -1,0 +1,61 @@
+"""What people write."""
+
+from typing import Literal
+
+from events.event import Fact, stored_as
+from events.facts.scenes import Rotation
+
+Voice = Literal["character", "extra", "narrator", "ooc", "note"]
+PassReason = Literal["passed", "skipped", "deadline", "absence"]
+
+
+@stored_as("turn.posted", about="turn")
+class TurnPosted(Fact, frozen=True):
+    """A post. `rotation` is whose move it is afterwards, or null if that did not change."""
+
+    turn: str
+    voice: Voice
+    character: str | None
+    extra: str | None
+    mentions: tuple[str, ...]
+    rotation: Rotation | None
+
+
+@stored_as("note.written", about="turn")
+class NoteWritten(TurnPosted, frozen=True):
+    """A note for the GMs. It is amended, retracted, erased and revealed like a turn."""
+
+
+@stored_as("passage.posted", about="turn")
+class PassagePosted(Fact, frozen=True):
+    """A secret passage, cut out of that `version` of a turn at the offset `place` of its text."""
+
+    turn: str
+    character: str | None
+    version: int
+    place: int
+
+
+@stored_as("turn.amended", about="turn")
+class TurnAmended(Fact, frozen=True):
+    """A new version of a turn's text. The post itself is version 1."""
+
+    turn: str
+    character: str | None
+    version: int
+
+
+@stored_as("turn.retracted", about="turn")
+class TurnRetracted(Fact, frozen=True):
+    """A turn was taken out of the story. Its text and rolls stay in the record."""
+
+    turn: str
+
+
+@stored_as("turn.passed")
+class TurnPassed(Fact, frozen=True):
+    """Characters let their move go by or, in a joint scene, are done."""
+
+    characters: tuple[str, ...]
+    reason: PassReason
+    rotation: Rotation

@@ -1,0 +1,159 @@
+"""The things that a campaign's state holds. They are immutable, and hold no prose."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from events.event import Audience
+from events.facts.characters import Effect, Sheet
+from events.facts.checks import Terms
+from events.facts.conflicts import Outcome, Stage
+from events.facts.pace import Deadline
+from events.facts.scenes import Order, Rotation, SceneKind
+from events.facts.table import Language, Role
+from events.facts.votes import VoteStatus
+
+OfferStatus = Literal["open", "rejected", "withdrawn", "adopted"]
+Approval = Literal["not_needed", "pending", "given", "refused"]
+
+
+class Campaign(Struct, frozen=True):
+    title: str = ""
+    system: str = ""
+    language: Language = "en"
+    settings: dict[str, Any] = {}
+    deadlines_paused: bool = False
+
+
+class Member(Struct, frozen=True):
+    id: str
+    name: str
+    role: Role
+    commitment: str
+    removed: bool = False
+    absent_until: datetime | None = None
+    stand_in: str | None = None
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role == "gm"
+
+    @property
+    def plays(self) -> bool:
+        return not self.removed and self.role != "spectator"
+
+
+class Sustained(Struct, frozen=True):
+    """A power kept going in a scene. `paid_until` is on that scene's story clock."""
+
+    power: str
+    scene: str
+    hourly_cost: int
+    paid_until: int
+
+
+class Introduction(Struct, frozen=True):
+    name: str
+    scene: str | None
+    # None for all who see the scene.
+    audience: Audience
+
+
+class Character(Struct, frozen=True):
+    id: str
+    name: str
+    owner: str | None
+    sheet: Sheet
+    approved: bool
+    audience: Audience
+    # The seq of the event whose text describes the character.
+    described_at: int
+    retired: bool = False
+    sustained: tuple[Sustained, ...] = ()
+    # Who knows the name, though not the sheet.
+    introductions: tuple[Introduction, ...] = ()
+
+    @property
+    def down(self) -> bool:
+        sheet = self.sheet
+        return any(
+            sheet.pools[name].value == (sheet.pools[name].max if name in sheet.harm_pools else 0)
+            for name in sheet.vital_pools
+        )
+
+
+class Scene(Struct, frozen=True):
+    id: str
+    seq: int
+    title: str
+    kind: SceneKind
+    characters: tuple[str, ...]
+    order: Order
+    deadline_seconds: int | None
+    rotation: Rotation
+    opened_by: str | None
+    audience: Audience
+    closed: bool = False
+    paused: bool = False
+    extras: tuple[str, ...] = ()
+    disputed_turns: tuple[str, ...] = ()
+    clock: int = 0
+    # Characters passed by the clock since anyone last moved.
+    timed_out: tuple[str, ...] = ()
+    deadline: Deadline | None = None
+
+
+class Offer(Struct, frozen=True):
+    id: str
+    seq: int
+    author: str | None
+    by: tuple[str, ...]
+    effects: tuple[Effect, ...]
+    check: Terms | None
+    counters: str | None
+    approval: Approval
+    answers: dict[str, bool]
+    status: OfferStatus = "open"
+
+
+class Conflict(Struct, frozen=True):
+    id: str
+    seq: int
+    scene: str
+    parties: tuple[str, ...]
+    turn: str | None
+    opened_by: str | None
+    stage: Stage = "negotiation"
+    # The stages that it has been at, in order.
+    path: tuple[Stage, ...] = ("negotiation",)
+    offers: dict[str, Offer] = {}
+    check: str | None = None
+    vote: str | None = None
+    # A check drew or was voided, or the deadline passed.
+    deadlocked: bool = False
+    outcome: Outcome | None = None
+    deadline: Deadline | None = None
+
+    @property
+    def finished(self) -> bool:
+        return self.stage == "ended"
+
+
+class Vote(Struct, frozen=True):
+    id: str
+    seq: int
+    scene: str
+    conflict: str | None
+    options: tuple[str, ...]
+    binding: bool
+    status: VoteStatus = "open"
+    ballots: dict[str, str] = {}
+    winner: str | None = None
+    # The seq of the ruling that decided it.
+    ruling: int | None = None
+    deadline: Deadline | None = None
+
+    @property
+    def finished(self) -> bool:
+        return self.status in ("closed", "void")

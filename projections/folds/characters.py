@@ -1,0 +1,60 @@
+from msgspec.structs import replace
+
+from events.event import Event
+from events.facts.characters import (
+    CharacterApproved,
+    CharacterChanged,
+    CharacterCreated,
+    CharacterIntroduced,
+    CharacterReassigned,
+    CharacterRetired,
+    Pool,
+    PoolChanged,
+)
+from projections.entities import Character, Introduction
+from projections.folds.registry import folds, update
+from projections.state import State
+
+
+@folds(CharacterCreated)
+def character_created(state: State, event: Event, fact: CharacterCreated) -> None:
+    state.characters[fact.character] = Character(
+        fact.character, fact.name, fact.owner, fact.sheet, fact.approved, event.audience, event.seq
+    )
+
+
+@folds(CharacterChanged)
+def character_changed(state: State, event: Event, fact: CharacterChanged) -> None:
+    update(state.characters, fact.character, name=fact.name, sheet=fact.sheet)
+    if fact.described:
+        update(state.characters, fact.character, described_at=event.seq)
+
+
+@folds(CharacterApproved)
+def character_approved(state: State, event: Event, fact: CharacterApproved) -> None:
+    update(state.characters, fact.character, approved=True)
+
+
+@folds(CharacterReassigned)
+def character_reassigned(state: State, event: Event, fact: CharacterReassigned) -> None:
+    update(state.characters, fact.character, owner=fact.owner)
+
+
+@folds(CharacterRetired)
+def character_retired(state: State, event: Event, fact: CharacterRetired) -> None:
+    update(state.characters, fact.character, retired=fact.retired)
+
+
+@folds(CharacterIntroduced)
+def character_introduced(state: State, event: Event, fact: CharacterIntroduced) -> None:
+    if character := state.characters.get(fact.character):
+        introduction = Introduction(fact.name, event.scene, event.audience if fact.private else None)
+        update(state.characters, character.id, introductions=(*character.introductions, introduction))
+
+
+@folds(PoolChanged)
+def pool_changed(state: State, event: Event, fact: PoolChanged) -> None:
+    if character := state.characters.get(fact.character):
+        pools = character.sheet.pools
+        changed = {**pools, fact.pool: Pool(fact.value, pools[fact.pool].max)}
+        state.characters[character.id] = replace(character, sheet=replace(character.sheet, pools=changed))

@@ -1,0 +1,31 @@
+"""Which function folds which fact."""
+
+from collections.abc import Callable, MutableMapping
+from typing import Any, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from events.event import Event, F, Fact
+from projections.state import State
+
+Fold = Callable[[State, Event, F], None]
+FOLDS: dict[type[Fact], Fold[Any]] = {}
+Entity = TypeVar("Entity", bound=Struct)
+
+
+def folds(fact_type: type[F]) -> Callable[[Fold[F]], Fold[F]]:
+    def register(fold: Fold[F]) -> Fold[F]:
+        FOLDS[fact_type] = fold
+        return fold
+
+    return register
+
+
+def update(collection: MutableMapping[str, Entity], key: str | None, **changes: Any) -> None:
+    """Replace some fields of an entity.
+
+    A fold of part of the log, such as one scene or one player's archive, may lack the entity.
+    """
+    if key is not None and (entity := collection.get(key)) is not None:
+        collection[key] = replace(entity, **changes)

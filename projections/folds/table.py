@@ -1,0 +1,50 @@
+from msgspec.structs import replace
+
+from events.event import Event, widened
+from events.facts.dice import DiceDrawn, SeedReplaced
+from events.facts.secrets import SecretRevealed
+from events.facts.table import CampaignChanged, CampaignCreated, MemberJoined, MemberRemoved, RoleChanged
+from projections.entities import Campaign, Member
+from projections.folds.registry import folds, update
+from projections.state import State
+
+
+@folds(CampaignCreated)
+def campaign_created(state: State, event: Event, fact: CampaignCreated) -> None:
+    state.campaign = Campaign(fact.title, fact.system, fact.language, fact.settings)
+
+
+@folds(CampaignChanged)
+def campaign_changed(state: State, event: Event, fact: CampaignChanged) -> None:
+    state.campaign = replace(state.campaign, title=fact.title, language=fact.language, settings=fact.settings)
+
+
+@folds(MemberJoined)
+def member_joined(state: State, event: Event, fact: MemberJoined) -> None:
+    state.members[fact.member] = Member(fact.member, fact.name, fact.role, fact.commitment)
+
+
+@folds(RoleChanged)
+def role_changed(state: State, event: Event, fact: RoleChanged) -> None:
+    update(state.members, fact.member, role=fact.role)
+
+
+@folds(MemberRemoved)
+def member_removed(state: State, event: Event, fact: MemberRemoved) -> None:
+    update(state.members, fact.member, removed=True, absent_until=None, stand_in=None)
+
+
+@folds(DiceDrawn)
+def dice_drawn(state: State, event: Event, fact: DiceDrawn) -> None:
+    update(state.members, fact.member, commitment=fact.next_commitment)
+
+
+@folds(SeedReplaced)
+def seed_replaced(state: State, event: Event, fact: SeedReplaced) -> None:
+    update(state.members, fact.member, commitment=fact.commitment)
+
+
+@folds(SecretRevealed)
+def secret_revealed(state: State, event: Event, fact: SecretRevealed) -> None:
+    if fact.entity is not None:
+        state.revealed[fact.entity] = widened(state.revealed.get(fact.entity, ()), fact.to)
