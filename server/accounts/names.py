@@ -11,7 +11,7 @@ BAD_NAME = Problem(
 )
 
 _DIRECTION_OVERRIDES = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
-# Letters and marks that draw nothing: Hangul fillers, the blank Braille cell, joiners and variation selectors.
+# These draw nothing: Hangul fillers, the blank Braille cell, a joiner and the variation selectors.
 _BLANKS = frozenset("\u115f\u1160\u2800\u034f").union(map(chr, range(0xFE00, 0xFE10)))
 
 

@@ -78,7 +78,7 @@ class Sessions:
         return result
 
     def watch(self, session: Session, on_end: Callable[[], None]) -> None:
-        """Call `on_end`, once, when the session is revoked or expires. Each watcher brings its own callable."""
+        """Call `on_end`, once, when the session is revoked or expires. Use a new callable each time."""
         self._watchers[on_end] = session
 
     def unwatch(self, on_end: Callable[[], None]) -> None:

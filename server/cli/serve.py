@@ -90,7 +90,7 @@ def _listen(settings: Settings) -> socket.socket:
     except OSError as error:
         reason = str(error.strerror).partition(" (")[0]
         raise click.ClickException(
-            f"Cannot listen on {settings.host}, port {settings.port}: {reason}. Choose another --port or --host."
+            f"Cannot listen on {settings.host}, port {settings.port}: {reason}. Change --port or --host."
         ) from None
 
 

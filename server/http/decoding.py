@@ -1,4 +1,4 @@
-"""From the bytes of a request or a socket message to a typed value, or to a refusal that says what is wrong."""
+"""From the bytes of a request or a socket message to a typed value, or to a refusal that says why not."""
 
 import json
 import re

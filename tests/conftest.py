@@ -1,0 +1,114 @@
+"""Fixtures for the whole suite. A test that reaches `database_url` runs on both databases."""
+
+import pytest
+
+from server.settings import Settings
+from server.storage import open_storage
+from tests.support.api import RunningApp, http_session
+from tests.support.clock import MovableClock
+from tests.support.postgres import HOW_TO_INSTALL, PostgresCluster, find_programs
+from tests.support.processes import ServerProcess
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Count a skipped test as a failure.")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return _fail_if_skipped((yield), item.config)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return _fail_if_skipped((yield), collector.config)
+
+
+def _fail_if_skipped(report, config):
+    if report.skipped and config.getoption("--no-skips"):
+        report.outcome = "failed"
+        report.longrepr = f"Skipped, which --no-skips forbids: {report.longrepr}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def postgres_cluster():
+    if find_programs() is None:
+        pytest.skip(HOW_TO_INSTALL)
+    with PostgresCluster() as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def postgres_url(postgres_cluster):
+    url = postgres_cluster.create_database()
+    yield url
+    postgres_cluster.drop_database(url)
+
+
+@pytest.fixture
+def sqlite_url(tmp_path):
+    return f"sqlite:///{tmp_path / 'relato.db'}"
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request):
+    return request.getfixturevalue(f"{request.param}_url")
+
+
+@pytest.fixture
+async def database(database_url):
+    async with open_storage(database_url) as opened:
+        yield opened
+
+
+@pytest.fixture
+def clock():
+    return MovableClock()
+
+
+@pytest.fixture
+async def http():
+    async with http_session() as session:
+        yield session
+
+
+@pytest.fixture
+async def start_app(clock, http):
+    """Starts applications in this process, with open registration and no rate limits unless told."""
+    apps = []
+
+    async def start(database, **settings):
+        defaults = {"registration": "open", "rate_limits": False}
+        app = RunningApp(Settings(database=database, **defaults | settings), clock, http)
+        await app.start()
+        apps.append(app)
+        return app
+
+    yield start
+    for app in apps:
+        await app.stop()
+
+
+@pytest.fixture
+async def app(database_url, start_app):
+    return await start_app(database_url)
+
+
+@pytest.fixture
+def api(app):
+    return app.api
+
+
+@pytest.fixture
+def start_server(tmp_path):
+    """Starts `relato serve` processes, and kills those still running when the test ends."""
+    servers = []
+
+    def start(database, **settings):
+        servers.append(ServerProcess(database, tmp_path / f"server-{len(servers)}.log", **settings))
+        return servers[-1].start()
+
+    yield start
+    for server in servers:
+        server.kill()
