@@ -1,0 +1,49 @@
+from ipaddress import ip_network
+
+import pytest
+
+from server.rate_limits import KEYS_REMEMBERED, RateLimit
+from server.rules.problems import Refusal
+from tests.support.api import PASSWORD
+
+
+def sign_in_from(api, forwarded_for, password):
+    return api.post(
+        "/sessions", {"name": "Ana", "password": password}, headers={"X-Forwarded-For": forwarded_for}
+    )
+
+
+async def test_guessing_is_stopped_without_locking_the_owner_out(sqlite_url, start_app, clock):
+    api = (await start_app(sqlite_url, rate_limits=True, trusted_proxies=(ip_network("127.0.0.1"),))).api
+    await api.sign_up("Ana")
+    # The first hop is the caller's own claim, and the addresses are all of one IPv6 network.
+    guesses = [await sign_in_from(api, f"192.0.2.{n}, 2001:db8::{n}", "guess") for n in range(40)]
+    assert [reply.status for reply in guesses] == [401] * 10 + [429] * 30
+    assert guesses[-1].headers["Retry-After"] == "60"
+    assert {(await sign_in_from(api, "198.51.100.7", PASSWORD)).status for _ in range(12)} == {201}
+    clock.advance(seconds=60)
+    assert (await sign_in_from(api, "2001:db8::1", PASSWORD)).status == 201
+
+
+@pytest.mark.parametrize(("proxies", "allowed"), [((), 10), ((ip_network("127.0.0.1"),), 30)])
+async def test_changing_address_does_not_allow_endless_guesses(sqlite_url, start_app, proxies, allowed):
+    api = (await start_app(sqlite_url, rate_limits=True, trusted_proxies=proxies)).api
+    guesses = [(await sign_in_from(api, f"192.0.2.{n}", "guess")).status for n in range(31)]
+    assert guesses == [401] * allowed + [429] * (31 - allowed)
+
+
+@pytest.mark.parametrize(("enabled", "last"), [(True, 429), (False, 200)])
+async def test_one_accounts_flood_leaves_the_others_alone(sqlite_url, start_app, enabled, last):
+    api = (await start_app(sqlite_url, rate_limits=enabled)).api
+    ana, bo = await api.sign_up("Ana"), await api.sign_up("Bo")
+    assert [(await ana.patch("/me", {})).status for _ in range(301)] == [200] * 300 + [last]
+    assert (await bo.patch("/me", {})).status == 200
+
+
+def test_only_so_many_keys_are_remembered(clock):
+    limit = RateLimit(clock, True, burst=1, per_minute=1)
+    for key in range(KEYS_REMEMBERED + 1):
+        limit.take(key)
+    with pytest.raises(Refusal):
+        limit.take(1)
+    limit.take(0)

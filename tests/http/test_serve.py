@@ -1,0 +1,72 @@
+"""The real command, from its first start to a forgotten password."""
+
+import asyncio
+import re
+
+import pytest
+from click.testing import CliRunner
+
+from server.cli import main
+from server.settings import parse_public_url
+from tests.support.api import PASSWORD, Api
+from tests.support.processes import relato
+
+
+async def test_from_the_first_link_to_a_reset_password(sqlite_url, start_server, http):
+    server = start_server(sqlite_url, registration="invite", log_level="debug")
+    server.wait_for("/join/")
+    [invite] = re.findall(r"/join/(\w+)", server.output)
+    api = Api(http, server.url)
+    ana = await api.sign_up("Ana", invite=invite)
+    await api.page(f"/join/{invite}")
+    reader, writer = await asyncio.open_connection("127.0.0.1", server.port)
+    writer.write(f"GET / HTTP/1.1\r\nAuthorization Bearer {ana.token}\r\n\r\n".encode())
+    assert b" 400 " in await reader.read()
+    writer.close()
+
+    refused = relato("reset-password", "Ana", RELATO_DATABASE=sqlite_url)
+    assert refused.returncode == 1
+    assert "in use by another Relato process" in refused.stderr
+    assert server.stop() == 0
+    reset = relato("reset-password", "ana", "--database", sqlite_url)
+    server.start()
+
+    assert (await ana.get("/me")).status == 401
+    assert (await api.post("/sessions", {"name": "Ana", "password": PASSWORD})).status == 401
+    [code] = re.findall(r"/signin#(\w+)", reset.stdout)
+    linked = api.signed_in(await api.post("/sessions/link", {"code": code}))
+    await linked.post("/me/password", {"password": "a new password"})
+    assert (await api.sign_in("Ana", "a new password")).account["admin"]
+    assert "POST /api/v1/accounts 201" in server.output
+    assert server.output.count("/join/") == server.output.count(invite) == 1
+    assert ana.token not in server.output
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "words"),
+    [
+        ("RELATO_PUBLIC_URL", "play.example.org", "full address"),
+        ("RELATO_PUBLIC_URL", "https://example.org/relato", "leave out any path"),
+        ("RELATO_REGISTRATION", "closed", "'invite', 'open'"),
+        ("RELATO_RATE_LIMITS", "no", "'on', 'off'"),
+        ("RELATO_WEBHOOK_ALLOW", "10.0.0.0/8,lan", "'lan'"),
+        ("RELATO_PORT", "99999", "65535"),
+    ],
+)
+def test_a_bad_setting_is_named_and_explained(variable, value, words):
+    result = CliRunner().invoke(main, ["serve", "--database", "none"], env={variable: value})
+    assert result.exit_code == 2
+    assert variable in result.output
+    assert words in result.output
+
+
+@pytest.mark.parametrize(
+    ("typed", "origin"),
+    [
+        ("HTTPS://Play.Example.org:443/", "https://play.example.org"),
+        ("http://[::1]:8080", "http://[::1]:8080"),
+        ("https://dragón.example", "https://xn--dragn-3ta.example"),
+    ],
+)
+def test_the_public_url_is_spelt_as_a_browser_spells_its_origin(typed, origin):
+    assert parse_public_url(typed) == origin
