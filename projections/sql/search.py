@@ -11,7 +11,7 @@ from sqlalchemy.dialects.postgresql import TSQUERY
 
 from events.store.statements import chunks, is_sqlite, values_clause
 from events.store.tables import campaigns
-from projections.sql.words import words
+from projections.sql.words import spaced_words, words
 
 # A campaign's id, an event's seq and its text. The campaign's row must exist.
 Entry = tuple[str, int, str]
@@ -25,7 +25,7 @@ _postgres_index = table("search_index", column("campaign", Text), column("seq"),
 
 
 def index(connection: Connection, entries: Sequence[Entry]) -> None:
-    rows = [(campaign, seq, found) for campaign, seq, text in entries if (found := " ".join(words(text)))]
+    rows = [(campaign, seq, found) for campaign, seq, text in entries if (found := spaced_words(text))]
     if is_sqlite(connection):
         for chunk in chunks(rows):
             # FTS5 writes out a segment whenever a row's id is lower than the one before.
@@ -56,17 +56,17 @@ def forget(connection: Connection, entries: Sequence[Entry]) -> None:
 
 def matching(connection: Connection, campaign: str, typed: str) -> Select[Any] | None:
     """The seqs of the entries that hold every word typed, or None if no word was typed."""
-    wanted = [f"'{word}'" if not is_sqlite(connection) else f'"{word}"' for word in words(typed)]
+    wanted = words(typed)
     if not wanted:
         return None
     if not is_sqlite(connection):
-        query = cast(literal(" & ".join(wanted), Text), TSQUERY)
+        query = cast(literal(" & ".join(f"'{word}'" for word in wanted), Text), TSQUERY)
         found = _postgres_index.c
         return select(found.seq).where(found.campaign == campaign, found.words.bool_op("@@")(query))
     number = select(campaigns.c.number).where(campaigns.c.id == campaign).correlate(None).scalar_subquery()
     row_id = _sqlite_index.c.rowid
     return select((row_id % _CAMPAIGN_SPAN).label("seq")).where(
-        _sqlite_index.c.search_index.bool_op("MATCH")(" ".join(wanted)),
+        _sqlite_index.c.search_index.bool_op("MATCH")(" ".join(f'"{word}"' for word in wanted)),
         row_id > number * _CAMPAIGN_SPAN,
         row_id < (number + 1) * _CAMPAIGN_SPAN,
     )
@@ -92,6 +92,6 @@ def _forget_on_sqlite(connection: Connection, campaign: str, seq: int, text: str
     if row_id is not None:
         connection.exec_driver_sql(
             "INSERT INTO search_index (search_index, rowid, words) VALUES ('delete', ?, ?)",
-            (row_id, " ".join(found)),
+            (row_id, spaced_words(text)),
         )
     return row_id is not None

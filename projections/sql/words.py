@@ -10,6 +10,9 @@ _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
 _LOWER_CASE_OR_SPACE = bytes(
     byte if byte > 127 else ord(chr(byte).lower()) if chr(byte).isalnum() else ord(" ") for byte in range(256)
 )
+_SHAPE = bytes(byte if byte == ord(" ") else ord("x") for byte in range(256))
+_OVERLONG = b"x" * (WORD_CHARACTERS + 1)
+_ORDINARY_BYTES = 20_000
 # Unicode does not take these apart into a letter and an accent.
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe"})
 # Scripts whose words are not set apart by spaces: each character is searched as a word.
@@ -18,12 +21,21 @@ _UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "M
 
 def words(text: str) -> list[str]:
     """The distinct words, in lower case and without accents. Of ASCII they hold only letters and digits."""
+    return list(dict.fromkeys(word[:WORD_CHARACTERS] for word in _plain(text).decode().split()))
+
+
+def spaced_words(text: str) -> str:
+    """The same words between spaces. An ordinary post keeps its repeats, which the index drops faster."""
+    plain = _plain(text)
+    if len(plain) > _ORDINARY_BYTES or _OVERLONG in plain.translate(_SHAPE):
+        return " ".join(words(text))
+    return plain.strip().decode()
+
+
+def _plain(text: str) -> bytes:
     if not text.isascii():
         text = _BEYOND_ASCII.sub(lambda found: _fold(found[0]), unicodedata.normalize("NFC", text))
-    found = text.encode().translate(_LOWER_CASE_OR_SPACE).decode().split()
-    if found and len(max(found, key=len)) > WORD_CHARACTERS:
-        found = [word[:WORD_CHARACTERS] for word in found]
-    return list(dict.fromkeys(found))
+    return text.encode().translate(_LOWER_CASE_OR_SPACE)
 
 
 @lru_cache(maxsize=8192)

@@ -94,7 +94,7 @@ class Sessions:
             now = self._clock().timestamp()
             for on_end, session in some:
                 ended = session.token_hash not in alive or session.expires_at <= now
-                if ended and self._watchers.pop(on_end, None):
+                if ended and self._watchers.pop(on_end, None) is not None:
                     on_end()
 
     async def _keep_rechecking(self) -> None:
