@@ -1,26 +1,64 @@
 """A check in progress, and a request that waits for a GM."""
 
-from typing import Literal
+from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from events.event import Audience
-from events.facts.checks import Terms
+from events.facts.checks import Figures, Grade, Opposition, Phase, Roll, SideTerms, Terms
 from events.facts.pace import Deadline
+from events.facts.recourses import FateUse
+from events.rolls import Die
+
+T = TypeVar("T")
+
+
+class Guarded(Struct, Generic[T], frozen=True):
+    """A part of a check that may come from a hidden sheet."""
+
+    value: T
+    # None for all who see the check.
+    audience: Audience
+
+
+class Twist(Struct, frozen=True):
+    die: Die
+    outcome: Grade
+
+
+class Side(Struct, frozen=True):
+    """What one character has done in a check."""
+
+    fixed: Guarded[SideTerms] | None = None
+    roll: Guarded[Roll] | None = None
+    damage: Guarded[Roll] | None = None
+    twist: Twist | None = None
+    # The rolls, of "roll" and "damage", on which it has had its one second chance.
+    revised: tuple[str, ...] = ()
+    stands: bool = False
+    accepted: tuple[Phase, Grade] | None = None
+    # It turned the blow into a miss.
+    escaped: bool = False
 
 
 class Check(Struct, frozen=True):
     id: str
     seq: int
     scene: str
+    # As all who see the check know them.
     terms: Terms
     set_by: str | None
     conflict: str | None
     offer: str | None
     # None for all who see the scene.
     audience: Audience
+    sides: dict[str, Side] = {}
+    opposition: Guarded[Opposition] | None = None
+    figures: Guarded[dict[str, Figures]] | None = None
+    outcomes: dict[str, Grade] = {}
     status: Literal["open", "settled", "void"] = "open"
-    step: Literal["roll", "last_word"] = "roll"
+    phase: Phase = "roll"
     # The characters that it waits for.
     awaiting: tuple[str, ...] = ()
     # The request that holds it up until a GM answers.
@@ -33,12 +71,24 @@ class Check(Struct, frozen=True):
     def finished(self) -> bool:
         return self.status != "open"
 
+    @property
+    def step(self) -> Literal["roll", "last_word"]:
+        return "roll" if self.phase == "roll" else "last_word"
+
+    @property
+    def whole_terms(self) -> Terms:
+        """The terms with what was fixed in secret."""
+        fixed = {key: side.fixed.value for key, side in self.sides.items() if side.fixed}
+        return replace(self.terms, sides=tuple(fixed.get(side.character, side) for side in self.terms.sides))
+
 
 class Request(Struct, frozen=True):
     id: str
     seq: int
     scene: str | None
     character: str
+    use: FateUse
+    check: str | None
     # None for all who see the scene.
     audience: Audience
     status: Literal["pending", "approved", "refused", "void"] = "pending"
@@ -46,3 +96,8 @@ class Request(Struct, frozen=True):
     @property
     def finished(self) -> bool:
         return self.status != "pending"
+
+
+def twists_mark(scene: str | None, character: str) -> str:
+    """The key in a state's `marks` of how often a character has twisted the plot in a scene."""
+    return f"twists {scene} {character}"

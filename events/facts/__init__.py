@@ -1,5 +1,34 @@
-"""Every type of event, by topic. Names and fields are permanent: a change needs a new version and an upcaster."""
+"""Every type of event, by topic.
 
-from events.facts import characters, checks, conflicts, dice, pace, scenes, secrets, table, turns, votes
+Names and fields are permanent: a change needs a new version and an upcaster.
+"""
 
-__all__ = ["characters", "checks", "conflicts", "dice", "pace", "scenes", "secrets", "table", "turns", "votes"]
+from events.facts import (
+    characters,
+    checks,
+    conflicts,
+    dice,
+    pace,
+    powers,
+    recourses,
+    scenes,
+    secrets,
+    table,
+    turns,
+    votes,
+)
+
+__all__ = [
+    "characters",
+    "checks",
+    "conflicts",
+    "dice",
+    "pace",
+    "powers",
+    "recourses",
+    "scenes",
+    "secrets",
+    "table",
+    "turns",
+    "votes",
+]

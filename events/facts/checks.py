@@ -1,4 +1,7 @@
-"""Checks, from their terms to their result."""
+"""Checks, from their terms to their result.
+
+A fact flagged `hidden` shows something of a hidden sheet, and has that sheet's audience.
+"""
 
 from typing import Literal
 
@@ -11,6 +14,10 @@ from events.rolls import Bonus, Die
 
 CheckKind = Literal["task", "contest", "attack"]
 Grade = Literal["critical", "success", "draw", "failure", "fumble"]
+# The dice, then the last word on the result, on the damage, and on the blow that it deals.
+Phase = Literal["roll", "result", "damage", "blow"]
+RollKind = Literal["roll", "damage"]
+WINNING: tuple[Grade, ...] = ("critical", "success")
 
 
 class SideTerms(Struct, frozen=True):
@@ -27,25 +34,58 @@ class SideTerms(Struct, frozen=True):
 
 
 class Terms(Struct, frozen=True):
+    """`modifiers` are added to the `difficulty`. A passive side comes last."""
+
     kind: CheckKind
     sides: tuple[SideTerms, ...]
     difficulty: int | None = None
+    difficulty_name: str | None = None
     modifiers: tuple[Bonus, ...] = ()
     damage: str | None = None
+    second_skill: bool = False
+    automatic: bool = False
+
+    @property
+    def rolling(self) -> tuple[SideTerms, ...]:
+        return tuple(side for side in self.sides if not side.passive)
+
+    @property
+    def passive(self) -> SideTerms | None:
+        return self.sides[-1] if self.sides[-1].passive else None
+
+    @property
+    def modified_difficulty(self) -> int | None:
+        if self.difficulty is None:
+            return None
+        return self.difficulty + sum(modifier.by for modifier in self.modifiers)
 
 
 class Roll(Struct, frozen=True):
-    """`total` is the kept faces plus the bonuses or, with an `expression`, what that comes to."""
+    """`total` is the kept faces, or what the `expression` comes to, plus the bonuses; at least `floor`."""
 
     dice: tuple[Die, ...]
     bonuses: tuple[Bonus, ...]
     total: int
+    floor: int | None = None
+    explodes: bool = False
     expression: str | None = None
     values: dict[str, int] = {}
+    working: str | None = None
+
+
+class Opposition(Struct, frozen=True):
+    """What a passive side puts up: a `difficulty` made of `parts`, and a `resistance` taken off the total."""
+
+    difficulty: int
+    parts: tuple[Bonus, ...]
+    resistance: tuple[Bonus, ...] = ()
 
 
 class Figures(Struct, frozen=True):
-    total: int | None
+    """A side's total after any resistance, and the difficulty or best rival's total that it is `against`."""
+
+    total: int
+    against: int | None
     margin: int | None
 
 
@@ -60,9 +100,42 @@ class CheckCalled(Fact, frozen=True):
     offer: str | None
 
 
+@stored_as("check.side_fixed", about="check")
+class SideFixed(Fact, frozen=True):
+    """The whole terms of a side with a hidden sheet, whose traits and dice `check.called` left out."""
+
+    check: str
+    side: SideTerms
+    hidden: bool
+
+
+@stored_as("check.opposed", about="check")
+class CheckOpposed(Fact, frozen=True):
+    """What the passive side's sheet makes of the difficulty. It stays as it is once the dice are rolled."""
+
+    check: str
+    character: str
+    opposition: Opposition
+    hidden: bool
+
+
 @stored_as("check.rolled", about="check")
 class CheckRolled(DiceFact, frozen=True):
-    """A side rolled. With `hidden`, it shows numbers of a hidden sheet and has that sheet's audience."""
+    """A side rolled. With `stand` it gave up its last word."""
+
+    check: str
+    character: str
+    roll: Roll
+    stand: bool
+    hidden: bool
+
+    def drawn(self) -> tuple[Die, ...]:
+        return self.roll.dice
+
+
+@stored_as("check.damage_rolled", about="check")
+class DamageRolled(DiceFact, frozen=True):
+    """An attack hit, and its damage was rolled. It is dealt when the check settles."""
 
     check: str
     character: str
@@ -73,13 +146,58 @@ class CheckRolled(DiceFact, frozen=True):
         return self.roll.dice
 
 
-@stored_as("check.advanced", about="check")
-class CheckAdvanced(Fact, frozen=True):
-    """Whom the check waits for now, and how it stands."""
+@stored_as("check.rerolled", about="check")
+class CheckRerolled(DiceFact, frozen=True):
+    """One die of a roll, or of its damage, was rolled again and the better kept. `roll` is the new whole."""
 
     check: str
-    step: Literal["roll", "last_word"]
+    character: str
+    of: RollKind
+    roll: Roll
+    hidden: bool
+
+    def drawn(self) -> tuple[Die, ...]:
+        return tuple(die for die in self.roll.dice if die.purpose == "reroll")
+
+
+@stored_as("check.boosted", about="check")
+class CheckBoosted(Fact, frozen=True):
+    """A bonus was added to a roll, or to its damage. `roll` is the new whole."""
+
+    check: str
+    character: str
+    of: RollKind
+    roll: Roll
+    hidden: bool
+
+
+@stored_as("check.scored", about="check")
+class CheckScored(Fact, frozen=True):
+    """All the dice are in: each total and its margin, by character. A last word may change them."""
+
+    check: str
+    figures: dict[str, Figures]
+    hidden: bool
+
+
+@stored_as("check.advanced", about="check")
+class CheckAdvanced(Fact, frozen=True):
+    """Which characters the check waits for now, and the `outcomes` if nothing changes."""
+
+    check: str
+    phase: Phase
     awaiting: tuple[str, ...]
+    outcomes: dict[str, Grade]
+
+
+@stored_as("check.accepted", about="check")
+class CheckAccepted(Fact, frozen=True):
+    """A side let its last word go. With no actor, the deadline did."""
+
+    check: str
+    character: str
+    phase: Phase
+    outcome: Grade
 
 
 @stored_as("check.settled", about="check")
@@ -94,6 +212,6 @@ class CheckSettled(Fact, frozen=True):
 
 @stored_as("check.voided", about="check")
 class CheckVoided(Fact, frozen=True):
-    """A GM called the check off before it settled."""
+    """The check was called off before it settled: by a GM, or at a deadline if it could not be rolled."""
 
     check: str

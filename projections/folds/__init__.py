@@ -6,11 +6,23 @@ It only copies recorded results into entities: it never rolls, reads the clock o
 from collections.abc import Iterable
 
 from events.event import Event
-from projections.folds import characters, checks, conflicts, pace, scenes, table, votes
+from projections.folds import characters, checks, conflicts, pace, powers, recourses, scenes, table, votes
 from projections.folds.registry import FOLDS
 from projections.state import State
 
-__all__ = ["characters", "checks", "conflicts", "fold", "fold_all", "pace", "scenes", "table", "votes"]
+__all__ = [
+    "characters",
+    "checks",
+    "conflicts",
+    "fold",
+    "fold_all",
+    "pace",
+    "powers",
+    "recourses",
+    "scenes",
+    "table",
+    "votes",
+]
 
 
 def fold(state: State, event: Event) -> None:

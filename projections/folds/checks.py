@@ -1,6 +1,23 @@
+from typing import Any
+
+from msgspec.structs import replace
+
 from events.event import Event
-from events.facts.checks import CheckAdvanced, CheckCalled, CheckSettled, CheckVoided
-from projections.check_entities import Check
+from events.facts.checks import (
+    CheckAccepted,
+    CheckAdvanced,
+    CheckBoosted,
+    CheckCalled,
+    CheckOpposed,
+    CheckRerolled,
+    CheckRolled,
+    CheckScored,
+    CheckSettled,
+    CheckVoided,
+    DamageRolled,
+    SideFixed,
+)
+from projections.check_entities import Check, Guarded, Side, T
 from projections.folds.registry import folds, update
 from projections.state import State
 
@@ -8,25 +25,91 @@ from projections.state import State
 @folds(CheckCalled)
 def check_called(state: State, event: Event, fact: CheckCalled) -> None:
     assert event.scene is not None
-    audience = event.audience if fact.private else None
     state.checks[fact.check] = Check(
-        fact.check, event.seq, event.scene, fact.terms, fact.set_by, fact.conflict, fact.offer, audience
+        id=fact.check,
+        seq=event.seq,
+        scene=event.scene,
+        terms=fact.terms,
+        set_by=fact.set_by,
+        conflict=fact.conflict,
+        offer=fact.offer,
+        audience=event.audience if fact.private else None,
+        sides={side.character: Side() for side in fact.terms.sides},
     )
     update(state.conflicts, fact.conflict, check=fact.check)
 
 
+@folds(SideFixed)
+def side_fixed(state: State, event: Event, fact: SideFixed) -> None:
+    update_side(state, fact.check, fact.side.character, fixed=_guarded(fact.side, event, fact.hidden))
+
+
+@folds(CheckOpposed)
+def check_opposed(state: State, event: Event, fact: CheckOpposed) -> None:
+    update(state.checks, fact.check, opposition=_guarded(fact.opposition, event, fact.hidden))
+
+
+@folds(CheckRolled)
+def check_rolled(state: State, event: Event, fact: CheckRolled) -> None:
+    roll = _guarded(fact.roll, event, fact.hidden)
+    update_side(state, fact.check, fact.character, roll=roll, stands=fact.stand)
+
+
+@folds(DamageRolled)
+def damage_rolled(state: State, event: Event, fact: DamageRolled) -> None:
+    update_side(state, fact.check, fact.character, damage=_guarded(fact.roll, event, fact.hidden))
+
+
+def roll_revised(state: State, event: Event, fact: CheckRerolled | CheckBoosted) -> None:
+    if check := state.checks.get(fact.check):
+        revised = (*check.sides[fact.character].revised, fact.of)
+        roll: dict[str, Any] = {fact.of: _guarded(fact.roll, event, fact.hidden)}
+        update_side(state, check.id, fact.character, revised=revised, **roll)
+
+
+folds(CheckRerolled)(roll_revised)
+folds(CheckBoosted)(roll_revised)
+
+
+@folds(CheckScored)
+def check_scored(state: State, event: Event, fact: CheckScored) -> None:
+    update(state.checks, fact.check, figures=_guarded(fact.figures, event, fact.hidden))
+
+
 @folds(CheckAdvanced)
 def check_advanced(state: State, event: Event, fact: CheckAdvanced) -> None:
-    check = state.checks[fact.check]
-    deadline = check.deadline if fact.step == check.step == "roll" else None
-    update(state.checks, check.id, step=fact.step, awaiting=fact.awaiting, deadline=deadline)
+    if check := state.checks.get(fact.check):
+        same_wait = fact.phase == check.phase and set(fact.awaiting) <= set(check.awaiting)
+        state.checks[check.id] = replace(
+            check,
+            phase=fact.phase,
+            awaiting=fact.awaiting,
+            outcomes=fact.outcomes,
+            deadline=check.deadline if same_wait else None,
+        )
+
+
+@folds(CheckAccepted)
+def check_accepted(state: State, event: Event, fact: CheckAccepted) -> None:
+    update_side(state, fact.check, fact.character, accepted=(fact.phase, fact.outcome))
 
 
 @folds(CheckSettled)
 def check_settled(state: State, event: Event, fact: CheckSettled) -> None:
-    update(state.checks, fact.check, status="settled", winner=fact.winner, drawn=fact.drawn, awaiting=(), deadline=None)
+    result = {"outcomes": fact.outcomes, "winner": fact.winner, "drawn": fact.drawn}
+    update(state.checks, fact.check, status="settled", awaiting=(), deadline=None, **result)
 
 
 @folds(CheckVoided)
 def check_voided(state: State, event: Event, fact: CheckVoided) -> None:
-    update(state.checks, fact.check, status="void", awaiting=(), deadline=None)
+    update(state.checks, fact.check, status="void", outcomes={}, awaiting=(), deadline=None)
+
+
+def update_side(state: State, check_id: str | None, character: str, **changes: Any) -> None:
+    if check := state.checks.get(check_id or ""):
+        side = replace(check.sides[character], **changes)
+        update(state.checks, check.id, sides={**check.sides, character: side})
+
+
+def _guarded(value: T, event: Event, hidden: bool) -> Guarded[T]:
+    return Guarded(value, event.audience if hidden else None)

@@ -1,0 +1,55 @@
+"""The ways to change a result or the story: plot twists and Fate."""
+
+from typing import Literal
+
+from events.event import Fact, stored_as
+from events.facts.checks import Grade
+from events.facts.dice import DiceFact
+from events.rolls import Die
+
+FateUse = Literal["reroll", "bonus", "survive", "detail"]
+
+
+@stored_as("plot.twisted", about="subject")
+class PlotTwisted(DiceFact, frozen=True):
+    """A bare die: even is a critical, odd a fumble. `subject` is its `check`, or else its own id."""
+
+    subject: str
+    check: str | None
+    character: str
+    die: Die
+    outcome: Grade
+
+    def drawn(self) -> tuple[Die, ...]:
+        return (self.die,)
+
+
+@stored_as("fate.requested", about="request")
+class FateRequested(Fact, frozen=True):
+    """A player asked to spend a Fate point, and waits for a GM. The text says on what."""
+
+    request: str
+    character: str
+    use: FateUse
+    check: str | None
+
+
+@stored_as("fate.answered", about="request")
+class FateAnswered(Fact, frozen=True):
+    """A GM approved or refused a request, or it became `void` because its check went on without it."""
+
+    request: str
+    character: str
+    use: FateUse
+    check: str | None
+    status: Literal["approved", "refused", "void"]
+
+
+@stored_as("fate.spent", about="check")
+class FateSpent(Fact, frozen=True):
+    """A Fate point was used. What it does to a roll follows; a `detail` is in the text, or the request's."""
+
+    character: str
+    use: FateUse
+    check: str | None
+    request: str | None

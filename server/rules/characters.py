@@ -1,0 +1,181 @@
+"""Making, changing, approving and retiring characters."""
+
+from msgspec import field
+from msgspec.structs import replace
+
+from events.event import Event
+from events.facts.characters import (
+    CharacterApproved,
+    CharacterChanged,
+    CharacterCreated,
+    CharacterRetired,
+    Effect,
+    Pool,
+    Sheet,
+)
+from projections.entities import Character
+from projections.visibility import audience_of
+from server.rules import limits
+from server.rules.command import Command, Id, decides, tidy
+from server.rules.lookups import NOT_YOUR_CHARACTER, find_character, find_member, known_name
+from server.rules.play import Play
+from server.rules.pools import change_pool
+from server.rules.problems import Problem
+from server.rules.secrets import OWNER_CANNOT_PLAY
+from server.rules.sheet_making import Attributes, Pools, TraitRequest, Traits, make_sheet, set_pools
+from server.rules.systems.base import guide_of, system_of
+from server.rules.table import ALREADY_SO
+
+TOO_MANY_CHARACTERS = Problem("too_many_characters", 422, "A campaign has at most {limit} characters.")
+FIELD_NEEDS_GM = Problem("field_needs_gm", 403, "Only a GM sets `{field}`. Leave it out.")
+SHEET_LOCKED = Problem("sheet_locked", 403, "This sheet is in play, so only a GM can change its numbers.")
+
+
+class CreateCharacter(Command, frozen=True, tag="create_character"):
+    """Make a character, described by the text. With `secret`, only its owner and the GMs see the sheet.
+
+    A GM may give it an `owner`, or else plays it, and may set `pools`: `{name: n}` or `{name: {value, max}}`.
+    """
+
+    name: limits.Name
+    attributes: Attributes = field(default_factory=dict)
+    owner: Id | None = None
+    traits: Traits = ()
+    armour: limits.Count = 0
+    pools: Pools = field(default_factory=dict)
+    text: limits.Prose | None = None
+    secret: bool = False
+
+
+class ChangeCharacter(Command, frozen=True, tag="change_character"):
+    """Rename or describe your character, or until it is approved change its numbers. A GM changes anything.
+
+    `attributes` and `traits` are given whole. `pools` changes those that it names, and null removes one.
+    """
+
+    character: Id
+    name: limits.Name | None = None
+    attributes: Attributes | None = None
+    traits: Traits | None = None
+    armour: limits.Count | None = None
+    pools: Pools = field(default_factory=dict)
+    text: limits.Prose | None = None
+
+
+class ApproveCharacter(Command, frozen=True, tag="approve_character"):
+    """GM: let a player's sheet roll and spend."""
+
+    character: Id
+
+
+class RetireCharacter(Command, frozen=True, tag="retire_character"):
+    """Take your character out of play. With `retired` false, a GM brings one back."""
+
+    character: Id
+    retired: bool = True
+
+
+@decides(CreateCharacter)
+def create_character(play: Play, command: CreateCharacter) -> None:
+    by_gm = play.actor.is_gm
+    owner = command.owner if by_gm else play.actor.id
+    if command.owner not in (None, owner):
+        raise FIELD_NEEDS_GM(field="owner")
+    if command.pools and not by_gm:
+        raise FIELD_NEEDS_GM(field="pools")
+    if owner is not None and not find_member(play, owner).plays:
+        raise OWNER_CANNOT_PLAY(field="owner")
+    if len(play.state.characters) >= limits.CHARACTERS:
+        raise TOO_MANY_CHARACTERS(limit=limits.CHARACTERS)
+    sheet = make_sheet(play.state, command.attributes, command.traits, command.armour, by_gm)
+    sheet = replace(sheet, pools=set_pools(play.state, sheet.pools, command.pools))
+    approved = by_gm or guide_of(play.state).budget is not None
+    created = CharacterCreated(play.new_id("p"), tidy(command.name, "name"), owner, sheet, approved)
+    keepers = () if owner is None else (owner,)
+    play.emit(created, to=keepers if command.secret else None, text=command.text)
+
+
+@decides(ChangeCharacter)
+def change_character(play: Play, command: ChangeCharacter) -> None:
+    character = _find_owned(play, command.character)
+    renumbered = (command.attributes, command.traits, command.armour) != (None, None, None)
+    if command.pools and not play.actor.is_gm:
+        raise FIELD_NEEDS_GM(field="pools")
+    if renumbered and character.approved and not play.actor.is_gm:
+        raise SHEET_LOCKED()
+    sheet = _renumbered(play, character, command) if renumbered else character.sheet
+    sheet = replace(sheet, pools=set_pools(play.state, sheet.pools, command.pools))
+    name = tidy(command.name or character.name, "name")
+    if (name, sheet, command.text) == (character.name, character.sheet, None):
+        raise ALREADY_SO()
+    _rewrite(play, character, name, sheet, command.text)
+
+
+@decides(ApproveCharacter)
+def approve_character(play: Play, command: ApproveCharacter) -> None:
+    play.require_gm()
+    character = find_character(play, command.character)
+    if character.approved:
+        raise ALREADY_SO()
+    play.emit(CharacterApproved(character.id), to=audience_of(play.state, character))
+
+
+@decides(RetireCharacter)
+def retire_character(play: Play, command: RetireCharacter) -> None:
+    character = _find_owned(play, command.character)
+    if not command.retired:
+        play.require_gm()
+    if character.retired == command.retired:
+        raise ALREADY_SO()
+    play.emit(CharacterRetired(character.id, command.retired), to=audience_of(play.state, character))
+
+
+def _find_owned(play: Play, character_id: str) -> Character:
+    """A stand-in plays a character, but does not rewrite or retire it."""
+    character = find_character(play, character_id)
+    if character.owner != play.actor.id and not play.actor.is_gm:
+        raise NOT_YOUR_CHARACTER(name=known_name(play, character))
+    return character
+
+
+def _renumbered(play: Play, character: Character, command: ChangeCharacter) -> Sheet:
+    """Maximums follow the attributes, except those that a GM has set by hand."""
+    old = character.sheet
+    traits = [TraitRequest(trait.name, trait.kind, trait.level) for trait in old.traits]
+    fresh = make_sheet(
+        play.state,
+        old.attributes if command.attributes is None else command.attributes,
+        traits if command.traits is None else command.traits,
+        old.armour if command.armour is None else command.armour,
+        play.actor.is_gm,
+    )
+    pools = dict(old.pools)
+    for name, by_rule in system_of(play.state).fresh_pools(play.settings, old.attributes).items():
+        pool, maximum = pools.get(name), fresh.pools[name].max
+        if pool is not None and pool.max == by_rule.max != maximum and maximum is not None:
+            # Until it is approved, the character is still being made.
+            gained = 0 if character.approved else max(0, fresh.pools[name].value - by_rule.value)
+            pools[name] = Pool(min(pool.value + gained, maximum), maximum)
+    return replace(fresh, pools=pools)
+
+
+def _rewrite(play: Play, character: Character, name: str, sheet: Sheet, text: str | None) -> None:
+    """Values move by ledger entries, down before the sheet changes and up after, to stay in bounds."""
+    old, new = character.sheet.pools, sheet.pools
+    meanwhile = {
+        key: Pool(min(pool.value, old[key].value) if key in old else 0, pool.max) for key, pool in new.items()
+    }
+    for key, pool in old.items():
+        _move(play, character, key, (meanwhile[key].value if key in new else 0) - pool.value, None)
+    rewritten = CharacterChanged(
+        character.id, name, replace(sheet, pools=meanwhile), described=text is not None
+    )
+    changed = play.emit(rewritten, to=audience_of(play.state, character), text=text)
+    for key, pool in new.items():
+        _move(play, character, key, pool.value - meanwhile[key].value, changed)
+
+
+def _move(play: Play, character: Character, pool: str, by: int, cause: Event | None) -> None:
+    change_pool(
+        play, Effect(character.id, pool, by), "sheet", cause if cause and cause.audience is None else None
+    )

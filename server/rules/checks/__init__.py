@@ -1,0 +1,18 @@
+"""Checks: their terms, their dice, the last word and the result, in every dice system."""
+
+# First, because the systems' own commands are built on the modules below.
+import server.rules.systems  # noqa: F401
+from server.rules.checks.commands import expire_check
+from server.rules.checks.course import start_check, void_check
+from server.rules.checks.terms import TermsRequest, read_terms, terms_need_gm
+from server.rules.checks.totals import total_follows
+
+__all__ = [
+    "TermsRequest",
+    "expire_check",
+    "read_terms",
+    "start_check",
+    "terms_need_gm",
+    "total_follows",
+    "void_check",
+]

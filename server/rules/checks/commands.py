@@ -1,0 +1,178 @@
+"""Calling a check, rolling it, accepting its result and calling it off."""
+
+from msgspec.structs import replace
+
+from events.facts.checks import CheckAccepted, CheckKind, CheckRolled, Roll, SideTerms
+from projections.check_entities import Check
+from projections.visibility import affair_audience, scene_audience
+from projections.waiting import speakers, speaks_for
+from server.rules import limits
+from server.rules.checks.choices import attribute_choices, choose, lacks_attribute, with_best_attribute
+from server.rules.checks.course import (
+    advance,
+    check_audience,
+    drop_request,
+    find_check,
+    find_side,
+    oppose,
+    secrecy,
+    start_check,
+    void_check,
+)
+from server.rules.checks.terms import Bonuses, Names, Sides, TermsRequest, read_terms, terms_need_gm
+from server.rules.command import Command, Id, Ids, RollingCommand, decides
+from server.rules.lookups import find_running_scene, require_approved, require_in_scene, whisper_audience
+from server.rules.notation import Expression
+from server.rules.play import Play
+from server.rules.problems import Problem, Refusal
+from server.rules.systems.base import Throw, system_of
+from server.rules.systems.refusals import ATTRIBUTE_NEEDED
+
+CHECK_NEEDS_GM = Problem(
+    "check_needs_gm",
+    403,
+    "A player calls only a task for their own character, with nothing to gain. "
+    "For any other check, ask a GM or offer it in a conflict.",
+)
+NOTHING_TO_ROLL = Problem("nothing_to_roll", 409, "This check is not waiting for a roll from {name}.")
+NOTHING_TO_ACCEPT = Problem(
+    "nothing_to_accept", 409, "This check is not waiting for the last word of {name}."
+)
+
+
+class CallCheck(Command, frozen=True, tag="call_check"):
+    """Set the terms of a task, a contest or an attack. With `to` it is hidden; `[]` is GMs only.
+
+    `difficulty` is a name or a number, and `modifiers` add to it. The text says what is at stake.
+    """
+
+    scene: Id
+    kind: CheckKind
+    sides: Sides
+    difficulty: limits.Name | limits.Number | None = None
+    modifiers: Bonuses = ()
+    damage: limits.Prose | None = None
+    second_skill: bool = False
+    automatic: bool = False
+    text: limits.Prose | None = None
+    to: Ids | None = None
+
+
+class RollCheck(RollingCommand, frozen=True, tag="roll_check"):
+    """Roll for your side, naming what the terms left open. With `stand` you give up your last word."""
+
+    check: Id
+    character: Id
+    attribute: limits.Name | None = None
+    traits: Names | None = None
+    stand: bool = False
+
+
+class AcceptCheck(RollingCommand, frozen=True, tag="accept_check"):
+    """Let your last word go, and with it any request of yours that waits for a GM."""
+
+    check: Id
+    character: Id
+
+
+class VoidCheck(Command, frozen=True, tag="void_check"):
+    """GM: call off a check that has not settled. The text says why."""
+
+    check: Id
+    text: limits.Prose | None = None
+
+
+@decides(CallCheck)
+def call_check(play: Play, command: CallCheck) -> None:
+    scene = find_running_scene(play, command.scene)
+    audience = scene_audience(play.state, scene.id)
+    first = command.sides[0].character
+    request = TermsRequest(**{name: getattr(command, name) for name in TermsRequest.__struct_fields__})
+    terms = read_terms(play, scene, request)
+    if not play.actor.is_gm:
+        own = speaks_for(play.state, play.actor.id, first, audience)
+        if not own or terms.kind != "task" or terms_need_gm(play, terms, [first]):
+            raise CHECK_NEEDS_GM()
+        require_in_scene(play, play.state.characters[first], scene)
+    start_check(play, scene.id, terms, to=whisper_audience(play, command.to, audience), text=command.text)
+
+
+@decides(RollCheck)
+def roll_check(play: Play, command: RollCheck) -> None:
+    check = find_check(play, command.check)
+    character = find_side(play, check, command.character)
+    if check.phase != "roll" or character.id not in check.awaiting:
+        raise NOTHING_TO_ROLL(name=character.name)
+    side = choose(
+        play.state, check.whole_terms, _terms_of(check, character.id), command.attribute, command.traits
+    )
+    if lacks_attribute(play.state, side):
+        choices = attribute_choices(play.state, character.sheet, check.terms)
+        raise ATTRIBUTE_NEEDED(choices=", ".join(choices), field="attribute")
+    _roll(play, check, side, _prepare(play, check, side), command.stand)
+
+
+@decides(AcceptCheck)
+def accept_check(play: Play, command: AcceptCheck) -> None:
+    check = find_check(play, command.check)
+    character = find_side(play, check, command.character)
+    if check.phase == "roll" or character.id not in check.awaiting:
+        raise NOTHING_TO_ACCEPT(name=character.name)
+    if check.request is not None and play.state.requests[check.request].character == character.id:
+        drop_request(play, check)
+    _accept(play, check, character.id)
+
+
+@decides(VoidCheck)
+def call_off_check(play: Play, command: VoidCheck) -> None:
+    check = find_check(play, command.check)
+    play.require_gm()
+    void_check(play, check, command.text)
+
+
+def expire_check(play: Play, check: Check) -> None:
+    """The deadline acts for one awaited side, since each side's dice come from its own seed."""
+    character = check.awaiting[0]
+    play.roller = speakers(play.state, character, affair_audience(play.state, check))[0]
+    if check.phase != "roll":
+        _accept(play, check, character)
+        return
+    side = with_best_attribute(play.state, check.terms, _terms_of(check, character))
+    try:
+        throw = _prepare(play, check, side)
+    except Refusal:
+        # The sheet was never approved, or has lost something that its dice name.
+        void_check(play, check)
+    else:
+        _roll(play, check, side, throw, stand=True)
+
+
+def _terms_of(check: Check, character: str) -> SideTerms:
+    return next(side for side in check.whole_terms.sides if side.character == character)
+
+
+def _prepare(play: Play, check: Check, side: SideTerms) -> Throw:
+    character = play.state.characters[side.character]
+    require_approved(character)
+    return system_of(play.state).throw(play.settings, character.sheet, check.terms, side)
+
+
+def _roll(play: Play, check: Check, side: SideTerms, throw: Throw, stand: bool) -> None:
+    oppose(play, check, side.attribute)
+    rolled = throw.dice.roll(play.draw)
+    roll = Roll(rolled.dice, throw.bonuses, rolled.total + sum(bonus.by for bonus in throw.bonuses))
+    if isinstance(throw.dice, Expression):
+        roll = replace(
+            roll, expression=throw.dice.text, values=dict(throw.dice.values), working=rolled.working
+        )
+    else:
+        roll = replace(roll, explodes=throw.dice.explodes)
+    to, hidden = secrecy(play, check, side.character)
+    play.emit(CheckRolled(check.id, side.character, roll, stand, hidden), check.scene, to=to)
+    advance(play, check.id)
+
+
+def _accept(play: Play, check: Check, character: str) -> None:
+    accepted = CheckAccepted(check.id, character, check.phase, check.outcomes[character])
+    play.emit(accepted, check.scene, to=check_audience(play, check))
+    advance(play, check.id)

@@ -1,0 +1,74 @@
+"""Who is winning, once all the dice are in."""
+
+from events.facts.checks import WINNING, Figures, Grade
+from projections.check_entities import Check, Side
+from projections.state import State
+from server.rules.systems.base import System, system_of
+
+Score = tuple[dict[str, Grade], dict[str, Figures]]
+
+
+def grade(system: System, margin: int) -> Grade:
+    return next((name for least, name in system.grades if margin >= least), system.worst_grade)
+
+
+def score(state: State, check: Check) -> Score:
+    """Each side's outcome, and the figures of those whose totals count."""
+    return _score_contest(state, check) if len(check.terms.rolling) > 1 else _score_task(state, check)
+
+
+def _score_task(state: State, check: Check) -> Score:
+    character = check.terms.sides[0].character
+    side, figures = check.sides[character], {}
+    outcome: Grade = "success"
+    if side.twist is not None:
+        outcome = side.twist.outcome
+    elif side.roll is not None:
+        total, difficulty = side.roll.value.total, check.terms.modified_difficulty or 0
+        if check.opposition is not None:
+            total -= sum(part.by for part in check.opposition.value.resistance)
+            difficulty = check.opposition.value.difficulty
+        figures[character] = Figures(total, difficulty, total - difficulty)
+        outcome = grade(system_of(state), total - difficulty)
+    passive = check.terms.passive
+    if passive is None:
+        return {character: outcome}, figures
+    if check.sides[passive.character].escaped:
+        outcome = "failure"
+    return {character: outcome, passive.character: "failure" if outcome in WINNING else "success"}, figures
+
+
+def _score_contest(state: State, check: Check) -> Score:
+    system = system_of(state)
+    characters = [side.character for side in check.terms.sides]
+    ranks = [_rank(check.sides[character]) for character in characters]
+    outcomes: dict[str, Grade] = {}
+    figures: dict[str, Figures] = {}
+    for place, character in enumerate(characters):
+        rivals = [other for other in range(len(ranks)) if other != place]
+        (tier, total), (best_tier, best) = ranks[place], max(ranks[other] for other in rivals)
+        twist = check.sides[character].twist
+        if twist is None:
+            comparable = best_tier == tier
+            figures[character] = Figures(total, *((best, total - best) if comparable else (None, None)))
+        if (tier, total) == (best_tier, best):
+            tied = [other for other in rivals if ranks[other] == ranks[place]]
+            favoured = {system.tie_goes_to(state.campaign.settings, place, other) for other in tied}
+            outcomes[character] = (
+                "draw" if None in favoured else "success" if favoured == {place} else "failure"
+            )
+        elif twist is not None:
+            outcomes[character] = twist.outcome
+        elif tier != best_tier:
+            outcomes[character] = "success" if tier > best_tier else "failure"
+        else:
+            outcomes[character] = grade(system, total - best)
+    return outcomes, figures
+
+
+def _rank(side: Side) -> tuple[int, int]:
+    """A twist ranks above or below every total."""
+    if side.twist is not None:
+        return (1 if side.twist.outcome in WINNING else -1), 0
+    assert side.roll is not None
+    return 0, side.roll.value.total

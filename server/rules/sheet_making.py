@@ -1,0 +1,133 @@
+"""From the numbers that someone gives to a whole sheet."""
+
+from collections.abc import Iterable, Mapping
+from typing import Annotated
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from events.facts.characters import Pool, Sheet, Trait
+from projections.state import State
+from server.rules import limits
+from server.rules.command import distinct, tidy
+from server.rules.markup.folding import fold_name
+from server.rules.problems import Problem
+from server.rules.systems.base import NOT_IN_THIS_SYSTEM, guide_of, system_of
+from server.rules.systems.guide import Guide
+from server.rules.systems.reading import spelled
+
+UNKNOWN_ATTRIBUTE = Problem(
+    "unknown_attribute", 422, "This system has no attribute “{attribute}”. It has: {known}."
+)
+UNKNOWN_TRAIT_KIND = Problem("unknown_trait_kind", 422, "The kind of “{trait}” has to be one of: {known}.")
+LEVEL_NEEDED = Problem("level_needed", 422, "Give “{trait}” a level.")
+LEVEL_UNUSED = Problem(
+    "level_unused", 422, "Traits have no levels in this system. Leave out that of “{trait}”."
+)
+POOL_OVERFULL = Problem("pool_overfull", 422, "The pool “{pool}” cannot hold {value}: its maximum is {max}.")
+POOL_REQUIRED = Problem("pool_required", 422, "The rules need the pool “{pool}”, so it cannot be removed.")
+TOO_MANY_POOLS = Problem("too_many_pools", 422, "A sheet has at most {limit} pools.")
+
+_FEW = Meta(max_length=limits.LIST_ITEMS)
+
+
+class TraitRequest(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    name: limits.Name
+    kind: limits.Name
+    level: limits.Number | None = None
+
+
+class PoolRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """A null `max` is no maximum. What is left out stays as the rules or the sheet have it."""
+
+    value: limits.Count | UnsetType = UNSET
+    max: limits.Count | UnsetType | None = UNSET
+
+
+Attributes = Annotated[dict[limits.Name, limits.Number], _FEW]
+Traits = Annotated[tuple[TraitRequest, ...], _FEW]
+Pools = Annotated[dict[limits.Name, limits.Count | PoolRequest | None], _FEW]
+
+
+def make_sheet(
+    state: State, attributes: Mapping[str, int], traits: Iterable[TraitRequest], armour: int, by_gm: bool
+) -> Sheet:
+    """A new character's sheet, with fresh pools."""
+    system, guide, settings = system_of(state), guide_of(state), state.campaign.settings
+    if armour and not guide.armour:
+        raise NOT_IN_THIS_SYSTEM(name="armour", field="armour")
+    named = _read_attributes(guide, attributes)
+    system.vet_attributes(named)
+    named = dict.fromkeys(guide.attributes, 0) | named
+    pools = system.fresh_pools(settings, named)
+    sheet = Sheet(
+        attributes=named,
+        traits=tuple(_read_trait(guide, trait) for trait in traits),
+        armour=armour,
+        derived=system.derived(named, armour),
+        pools={name: _within_limit(pool) for name, pool in pools.items()},
+        harm_pools=system.harm_pools,
+        vital_pools=system.vital_pools,
+    )
+    distinct(tuple(fold_name(trait.name) for trait in sheet.traits), "traits")
+    system.vet_sheet(settings, sheet, by_gm)
+    return sheet
+
+
+def set_pools(state: State, pools: Mapping[str, Pool], requests: Pools) -> dict[str, Pool]:
+    """The pools as a GM sets them: a number, a value and a maximum, or null to remove one."""
+    system, result = system_of(state), dict(pools)
+    distinct(tuple(map(fold_name, requests)), "pools")
+    for typed, request in requests.items():
+        name = spelled(typed, result) or tidy(typed, "pools")
+        if request is not None:
+            result[name] = _set_pool(name, result.get(name), request, harm=name in system.harm_pools)
+        elif name in system.required_pools:
+            raise POOL_REQUIRED(pool=name, field=f"pools.{name}")
+        else:
+            result.pop(name, None)
+    if len(result) > limits.LIST_ITEMS:
+        raise TOO_MANY_POOLS(limit=limits.LIST_ITEMS, field="pools")
+    return result
+
+
+def _set_pool(name: str, old: Pool | None, request: int | PoolRequest, harm: bool) -> Pool:
+    value, maximum = (request, UNSET) if isinstance(request, int) else (request.value, request.max)
+    if value is UNSET:
+        value = old.value if old else maximum or 0
+        value = min(value, maximum) if isinstance(maximum, int) else value
+    if maximum is UNSET:
+        # A new pool starts full, and a greater number makes room for itself.
+        maximum = old.max if old else value or None
+        maximum = maximum if maximum is None or harm else max(maximum, value)
+    if maximum is not None and value > maximum:
+        raise POOL_OVERFULL(pool=name, value=value, max=maximum, field=f"pools.{name}")
+    return Pool(value, maximum)
+
+
+def _within_limit(pool: Pool) -> Pool:
+    return Pool(min(pool.value, limits.NUMBER), pool.max and min(pool.max, limits.NUMBER))
+
+
+def _read_attributes(guide: Guide, given: Mapping[str, int]) -> dict[str, int]:
+    distinct(tuple(map(fold_name, given)), "attributes")
+    attributes = {}
+    for typed, value in given.items():
+        name = spelled(typed, guide.attributes)
+        if name is None and guide.fixed_attributes:
+            known = ", ".join(guide.attributes)
+            raise UNKNOWN_ATTRIBUTE(attribute=typed, known=known, field=f"attributes.{typed}")
+        attributes[name or tidy(typed, "attributes")] = value
+    return attributes
+
+
+def _read_trait(guide: Guide, request: TraitRequest) -> Trait:
+    name = tidy(request.name, "traits")
+    levels = {kind.name: kind.levels for kind in guide.trait_kinds}
+    kind = spelled(request.kind, levels)
+    if kind is None:
+        raise UNKNOWN_TRAIT_KIND(trait=name, known=", ".join(levels), field="traits")
+    if levels[kind] == "required" and request.level is None:
+        raise LEVEL_NEEDED(trait=name, field="traits")
+    if levels[kind] == "none" and request.level is not None:
+        raise LEVEL_UNUSED(trait=name, field="traits")
+    return Trait(spelled(name, guide.skills) or name, kind, request.level)

@@ -1,0 +1,151 @@
+"""What a dice system supplies. The life of a check, the ladder and the sheets' upkeep are shared."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any, ClassVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from events.event import Event
+from events.facts.characters import Effect, Pool, Sheet, Trait
+from events.facts.checks import WINNING, Grade, Opposition, Phase, SideTerms, Terms
+from events.rolls import Bonus
+from projections.check_entities import Check
+from projections.entities import Scene
+from projections.state import State
+from server.rules.command import Command
+from server.rules.notation import Expression
+from server.rules.notation.pool import Pool as Dice
+from server.rules.play import Play
+from server.rules.problems import Phrase, Problem
+from server.rules.systems.guide import UNKNOWN_SETTING, Guide, Setting
+
+NOT_IN_THIS_SYSTEM = Problem(
+    "not_in_this_system", 422, "The rules of this campaign have no `{name}`. Leave it out."
+)
+
+Settings = Mapping[str, Any]
+# A command with the fields that are already known. The client adds `id` and the rest.
+Action = dict[str, Any]
+
+
+class Throw(Struct, frozen=True):
+    """A roll that is ready to be made or weighed."""
+
+    dice: Dice | Expression
+    bonuses: tuple[Bonus, ...]
+
+
+class System(ABC):
+    settings: ClassVar[tuple[Setting, ...]]
+    commands: ClassVar[tuple[type[Command], ...]] = ()
+    labels: ClassVar[dict[str, Phrase]] = {}
+    required_pools: ClassVar[tuple[str, ...]] = ()
+    harm_pools: ClassVar[tuple[str, ...]] = ()
+    vital_pools: ClassVar[tuple[str, ...]] = ()
+    # The least margin of each grade, best first; then the grade of all that is below them.
+    grades: ClassVar[tuple[tuple[int, Grade], ...]] = ((0, "success"),)
+    worst_grade: ClassVar[Grade] = "failure"
+
+    @abstractmethod
+    def features(self, settings: Settings) -> Guide:
+        """The guide, short of what the class already declares."""
+
+    def guide(self, settings: Settings) -> Guide:
+        commands = tuple(str(command.__struct_config__.tag) for command in self.commands)
+        return replace(self.features(settings), commands=commands, settings=self.settings, labels=self.labels)
+
+    def read_settings(self, raw: dict[str, Any]) -> dict[str, Any]:
+        known = [setting.name for setting in self.settings]
+        for name in raw:
+            if name not in known:
+                raise UNKNOWN_SETTING(name=name, known=", ".join(known), field=f"settings.{name}")
+        return {
+            setting.name: setting.read(raw.get(setting.name, setting.default)) for setting in self.settings
+        }
+
+    def label(self, name: str) -> Phrase | str:
+        """The words for one of the system's own names. What people named stays as they wrote it."""
+        return self.labels.get(name, name)
+
+    # Sheets
+
+    @abstractmethod
+    def fresh_pools(self, settings: Settings, attributes: Mapping[str, int]) -> dict[str, Pool]: ...
+
+    def derived(self, attributes: Mapping[str, int], armour: int) -> dict[str, int]:
+        return {}
+
+    def vet_attributes(self, attributes: Mapping[str, int]) -> None:
+        """Refuse attributes from which no sheet can be worked out."""
+        return
+
+    def vet_sheet(self, settings: Settings, sheet: Sheet, by_gm: bool) -> None:
+        """Refuse a sheet that breaks a rule which the guide does not express."""
+        return
+
+    # Terms and dice
+
+    def complete_terms(self, terms: Terms) -> Terms:
+        """Refuse terms that do not fit the system, and fill in what it implies."""
+        return terms
+
+    def vet_traits(self, terms: Terms, side: SideTerms, traits: tuple[Trait, ...]) -> None:
+        """Refuse traits that this side cannot use together."""
+        return
+
+    @abstractmethod
+    def throw(self, settings: Settings, sheet: Sheet, terms: Terms, side: SideTerms) -> Throw:
+        """The roll of a side whose choices are made. What the sheet lacks adds nothing."""
+
+    def opposition(self, settings: Settings, sheet: Sheet, terms: Terms, attribute: str | None) -> Opposition:
+        """What the passive side, with this sheet, puts up against a roll of that attribute."""
+        raise NotImplementedError
+
+    def tie_goes_to(self, settings: Settings, first: int, second: int) -> int | None:
+        """Which of two sides, given by their places in the terms, wins when their totals are equal."""
+        return None
+
+    # The last word and what follows
+
+    def recourses(self, state: State, check: Check, character: str) -> list[Action]:
+        """The commands with which a side could change its result now."""
+        return []
+
+    def is_owed_last_word(self, state: State, check: Check, character: str) -> bool:
+        return check.outcomes[character] not in WINNING and bool(self.recourses(state, check, character))
+
+    def go_on(self, play: Play, check: Check) -> Phase | None:
+        """The last word on this phase has been had: begin the next, or return None to settle."""
+        return None
+
+    def harm(self, check: Check) -> tuple[Effect, ...]:
+        """What a settled attack does."""
+        return ()
+
+    # Story time
+
+    def clock_advanced(self, play: Play, scene: Scene) -> None:
+        return
+
+    def scene_closed(self, play: Play, scene: Scene, cause: Event) -> None:
+        return
+
+
+# Filled by the package.
+SYSTEMS: dict[str, System] = {}
+
+
+def system_of(state: State) -> System:
+    return SYSTEMS[state.campaign.system]
+
+
+def guide_of(state: State) -> Guide:
+    return system_of(state).guide(state.campaign.settings)
+
+
+def require_own_command(play: Play, command: Command) -> None:
+    """Refuse a command that belongs to another system than the campaign's."""
+    if type(command) not in system_of(play.state).commands:
+        raise NOT_IN_THIS_SYSTEM(name=command.__struct_config__.tag, field="type")

@@ -1,0 +1,174 @@
+"""Sustained powers, which cost a point for each story hour begun, and draining them."""
+
+from events.event import Event, Fact
+from events.facts.characters import Effect
+from events.facts.powers import (
+    EndReason,
+    PowerCostChanged,
+    PowerDrained,
+    PowerEnded,
+    PowerRenewed,
+    PowerSustained,
+)
+from projections.entities import Character, Scene, Sustained
+from projections.visibility import audience_of
+from server.rules import limits
+from server.rules.command import Command, Id, decides, tidy
+from server.rules.lookups import (
+    find_character,
+    find_managed_character,
+    find_running_scene,
+    introduce,
+    require_approved,
+    require_in_play,
+    require_in_scene,
+)
+from server.rules.markup.folding import fold_name
+from server.rules.play import Play
+from server.rules.pools import change_pool, require_payable
+from server.rules.problems import Problem
+from server.rules.systems.base import require_own_command
+from server.rules.systems.d10.upkeep import HOUR, reckon
+from server.rules.systems.reading import spelled
+
+POOL = "power"
+
+NO_SUCH_POWER = Problem("no_such_power", 422, "{name} has no power called “{power}”.")
+ALREADY_SUSTAINED = Problem("already_sustained", 409, "{name} is already sustaining {power} in this scene.")
+NOT_SUSTAINED = Problem("not_sustained", 409, "{name} is not sustaining “{power}” in this scene.")
+DRAINS_ITSELF = Problem("drains_itself", 422, "A character cannot drain its own power. End it instead.")
+
+
+class _PowerCommand(Command, frozen=True):
+    scene: Id
+    character: Id
+    power: limits.Name
+
+
+class SustainPower(_PowerCommand, frozen=True, tag="sustain_power"):
+    """d10: keep a power going, for a power point now and another as each story hour begins."""
+
+
+class EndPower(_PowerCommand, frozen=True, tag="end_power"):
+    """d10: stop sustaining a power."""
+
+
+class SetPowerCost(_PowerCommand, frozen=True, tag="set_power_cost"):
+    """d10, GM: set what each further hour of a sustained power costs. The text says why."""
+
+    hourly_cost: limits.Positive
+    text: limits.Prose | None = None
+
+
+class DrainPower(_PowerCommand, frozen=True, tag="drain_power"):
+    """d10: spend `points`, so that the `target` pays as many or loses the `power` that they sustain."""
+
+    target: Id
+    points: limits.Positive
+
+
+@decides(SustainPower)
+def sustain_power(play: Play, command: SustainPower) -> None:
+    scene, character = _find_user(play, command)
+    power = spelled(command.power, (trait.name for trait in character.sheet.traits if trait.kind == "power"))
+    if power is None:
+        raise NO_SUCH_POWER(name=character.name, power=command.power, field="power")
+    if _sustained(character, scene, power):
+        raise ALREADY_SUSTAINED(name=character.name, power=power)
+    cost = _affordable(play, scene, character, 1)
+    begun = _tell(play, scene, character, PowerSustained(character.id, power, 1, scene.clock + HOUR))
+    change_pool(play, cost, "sustain", begun)
+
+
+@decides(EndPower)
+def end_power(play: Play, command: EndPower) -> None:
+    scene, character = _find_user(play, command)
+    _end(play, scene, character, _find_sustained(character, scene, command.power), "released")
+
+
+@decides(SetPowerCost)
+def set_power_cost(play: Play, command: SetPowerCost) -> None:
+    play.require_gm()
+    scene, character = _find_user(play, command)
+    power = _find_sustained(character, scene, command.power).power
+    _tell(play, scene, character, PowerCostChanged(character.id, power, command.hourly_cost), command.text)
+
+
+@decides(DrainPower)
+def drain_power(play: Play, command: DrainPower) -> None:
+    scene, character = _find_user(play, command)
+    target = find_character(play, command.target)
+    if target.id == character.id:
+        raise DRAINS_ITSELF(field="target")
+    power = tidy(command.power, "power")
+    # Refusing would tell what a hidden sheet sustains, so against one a wrong guess costs the points.
+    if play.viewer.sees_sheet(target):
+        power = _find_sustained(target, scene, power).power
+    cost = _affordable(play, scene, character, command.points)
+    for named in (character, target):
+        introduce(play, named.id, scene.id)
+    drained = play.emit(PowerDrained(character.id, target.id, power, command.points), scene.id)
+    change_pool(play, cost, "drain", drained)
+    if sustained := _sustained(target, scene, power):
+        if target.sheet.pools[POOL].value >= command.points:
+            change_pool(play, Effect(target.id, POOL, -command.points), "drain", drained)
+        else:
+            _end(play, scene, target, sustained, "drained")
+
+
+def charge_hours(play: Play, scene: Scene) -> None:
+    for character, powers in _sustainers(play, scene):
+        for bill in reckon(powers, character.sheet.pools[POOL].value, scene.clock):
+            power = bill.sustained.power
+            if bill.hours:
+                renewed = PowerRenewed(character.id, power, bill.hours, bill.cost, bill.paid_until)
+                cause = _tell(play, scene, character, renewed)
+                change_pool(play, Effect(character.id, POOL, -bill.cost), "sustain", cause)
+            if bill.lapsed:
+                _tell(play, scene, character, PowerEnded(character.id, power, "unpaid", bill.paid_until))
+
+
+def end_with_scene(play: Play, scene: Scene) -> None:
+    for character, powers in _sustainers(play, scene):
+        for sustained in powers:
+            _end(play, scene, character, sustained, "scene_closed")
+
+
+def _sustainers(play: Play, scene: Scene) -> list[tuple[Character, list[Sustained]]]:
+    everyone = play.state.characters.values()
+    held = ((character, [s for s in character.sustained if s.scene == scene.id]) for character in everyone)
+    return [(character, powers) for character, powers in held if powers]
+
+
+def _find_user(play: Play, command: _PowerCommand) -> tuple[Scene, Character]:
+    require_own_command(play, command)
+    return find_running_scene(play, command.scene), find_managed_character(play, command.character)
+
+
+def _affordable(play: Play, scene: Scene, character: Character, points: int) -> Effect:
+    require_in_play(play, character)
+    require_approved(character)
+    if not play.actor.is_gm:
+        require_in_scene(play, character, scene)
+    cost = Effect(character.id, POOL, -points)
+    require_payable(play.state, [cost])
+    return cost
+
+
+def _sustained(character: Character, scene: Scene, power: str) -> Sustained | None:
+    key = fold_name(power)
+    return next((s for s in character.sustained if s.scene == scene.id and fold_name(s.power) == key), None)
+
+
+def _find_sustained(character: Character, scene: Scene, power: str) -> Sustained:
+    if sustained := _sustained(character, scene, power):
+        return sustained
+    raise NOT_SUSTAINED(name=character.name, power=power, field="power")
+
+
+def _end(play: Play, scene: Scene, character: Character, sustained: Sustained, reason: EndReason) -> None:
+    _tell(play, scene, character, PowerEnded(character.id, sustained.power, reason, scene.clock))
+
+
+def _tell(play: Play, scene: Scene, character: Character, fact: Fact, text: str | None = None) -> Event:
+    return play.emit(fact, scene.id, to=audience_of(play.state, character), text=text)

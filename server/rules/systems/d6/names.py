@@ -1,0 +1,54 @@
+"""The game's attributes, skills and difficulties."""
+
+from server.rules.problems import Phrase
+
+ATTRIBUTES = {"warrior": Phrase("Warrior"), "rogue": Phrase("Rogue"), "mage": Phrase("Mage")}
+DIFFICULTIES = {"easy": 5, "routine": 7, "challenging": 9, "hard": 11, "extreme": 13}
+
+_SKILLS = {
+    "warrior": (
+        Phrase("Athletics"),
+        Phrase("Axes"),
+        Phrase("Blunt"),
+        Phrase("Driving"),
+        Phrase("Polearms"),
+        Phrase("Riding"),
+        Phrase("Swords"),
+        Phrase("Unarmed"),
+    ),
+    "rogue": (
+        Phrase("Acrobatics"),
+        Phrase("Bows"),
+        Phrase("Daggers"),
+        Phrase("Firearms"),
+        Phrase("Thievery"),
+        Phrase("Thrown"),
+    ),
+    "mage": (
+        Phrase("Alchemy"),
+        Phrase("Awareness"),
+        Phrase("Herbalism"),
+        Phrase("Lore"),
+        Phrase("Thaumaturgy"),
+    ),
+}
+SKILLS = {skill.template: attribute for attribute, skills in _SKILLS.items() for skill in skills}
+
+LABELS = {
+    **ATTRIBUTES,
+    **{skill.template: skill for skills in _SKILLS.values() for skill in skills},
+    "hp": Phrase("Hit points"),
+    "mana": Phrase("Mana"),
+    "fate": Phrase("Fate"),
+    "defense": Phrase("Defense"),
+    "armour": Phrase("Armour"),
+    "base": Phrase("Base"),
+    "weapon": Phrase("Weapon"),
+    "skill": Phrase("Skill"),
+    "talent": Phrase("Talent"),
+    "easy": Phrase("Easy"),
+    "routine": Phrase("Routine"),
+    "challenging": Phrase("Challenging"),
+    "hard": Phrase("Hard"),
+    "extreme": Phrase("Extreme"),
+}

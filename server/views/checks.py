@@ -1,0 +1,237 @@
+"""Checks and requests as one reader may see them, with what that reader can do about them."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from events.facts.checks import CheckKind, Figures, Grade, Phase, SideTerms, Terms
+from events.facts.recourses import FateUse
+from events.rolls import Die
+from projections.check_entities import Check, Guarded, Request, T, Twist
+from projections.visibility import affair_audience
+from projections.waiting import speaks_for, wait_of
+from server.rules.checks.choices import attribute_choices
+from server.rules.systems.base import Action, guide_of, system_of
+from server.views.check_parts import BonusView, RollView, bonus_views, roll_view
+from server.views.guide import GuideView, guide_view
+from server.views.odds import OddsRequest, OddsView, SideChoice, odds_view, requested_odds
+from server.views.reader import Reader
+
+__all__ = [
+    "CheckView",
+    "GuideView",
+    "OddsRequest",
+    "OddsView",
+    "RequestView",
+    "SideChoice",
+    "check_view",
+    "guide_view",
+    "odds_view",
+    "request_view",
+    "requested_odds",
+]
+
+
+class OpenChoices(Struct):
+    """What a side names when it rolls. Null is what the terms have fixed."""
+
+    attributes: tuple[str, ...] | None
+    traits: tuple[str, ...] | None
+
+
+class SideView(Struct):
+    """`dice` are all of its dice: the roll, any reroll, twist and damage.
+
+    `total` is after the passive side's resistance, and `against` is the difficulty or the best rival's
+    total. Whatever comes from a sheet that the reader may not see is null, and `hidden` is then true.
+    Until the check settles, `outcome` is how things stand.
+    """
+
+    character: str
+    name: str
+    passive: bool
+    hidden: bool
+    awaited: bool
+    choices: OpenChoices | None
+    dice: tuple[Die, ...]
+    roll: RollView | None
+    twist: Twist | None
+    damage: RollView | None
+    escaped: bool
+    total: int | None
+    against: int | None
+    margin: int | None
+    outcome: Grade | None
+
+
+class CheckView(Struct):
+    """`difficulty` has its modifiers added, and is the sum of `difficulty_parts`.
+
+    The terms were set by the member `set_by`, or by an `offer`. `actions` are the commands open to the
+    reader, short of their `id` and of any choices.
+    """
+
+    id: str
+    seq: int
+    scene: str
+    kind: CheckKind
+    status: Literal["open", "settled", "void"]
+    step: Literal["roll", "last_word"]
+    phase: Phase
+    secret: bool
+    terms: Terms
+    set_by: str | None
+    conflict: str | None
+    offer: str | None
+    difficulty: int | None
+    difficulty_parts: list[BonusView]
+    resistance: list[BonusView]
+    sides: list[SideView]
+    winner: str | None
+    drawn: bool
+    request: str | None
+    waiting_on: tuple[str, ...]
+    due_at: datetime | None
+    actions: list[Action]
+
+
+class RequestView(Struct):
+    """A request to spend Fate. The text of the event at `seq` says on what."""
+
+    id: str
+    seq: int
+    scene: str | None
+    character: str
+    name: str
+    use: FateUse
+    label: str
+    check: str | None
+    status: Literal["pending", "approved", "refused", "void"]
+    actions: list[Action]
+
+
+def check_view(reader: Reader, check: Check) -> CheckView:
+    wait = None if check.finished else wait_of(reader.state, check)
+    sides = (_seen(reader, check.sides[side.character].fixed) or side for side in check.terms.sides)
+    terms = replace(check.terms, sides=tuple(sides))
+    difficulty, parts, resistance = _difficulty(reader, check)
+    return CheckView(
+        id=check.id,
+        seq=check.seq,
+        scene=check.scene,
+        kind=terms.kind,
+        status=check.status,
+        step=check.step,
+        phase=check.phase,
+        secret=check.audience is not None,
+        terms=terms,
+        set_by=check.set_by,
+        conflict=check.conflict,
+        offer=check.offer,
+        difficulty=difficulty,
+        difficulty_parts=parts,
+        resistance=resistance,
+        sides=[_side_view(reader, check, side) for side in terms.sides],
+        winner=check.winner,
+        drawn=check.drawn,
+        request=check.request,
+        waiting_on=wait.members if wait else (),
+        due_at=wait.due_at if wait else None,
+        actions=_actions(reader, check),
+    )
+
+
+def request_view(reader: Reader, request: Request) -> RequestView:
+    answerable = not request.finished and reader.viewer.is_gm and not _is_paused(reader, request.scene)
+    answers = (True, False) if answerable else ()
+    return RequestView(
+        id=request.id,
+        seq=request.seq,
+        scene=request.scene,
+        character=request.character,
+        name=reader.character_name(request.character),
+        use=request.use,
+        label=reader.translator.phrase(guide_of(reader.state).fate_uses[request.use]),
+        check=request.check,
+        status=request.status,
+        actions=[{"type": "answer_fate", "request": request.id, "approve": answer} for answer in answers],
+    )
+
+
+def _seen(reader: Reader, part: Guarded[T] | None) -> T | None:
+    return part.value if part is not None and reader.viewer.sees(part.audience) else None
+
+
+def _difficulty(reader: Reader, check: Check) -> tuple[int | None, list[BonusView], list[BonusView]]:
+    terms = check.terms
+    if opposition := _seen(reader, check.opposition):
+        parts, resistance = bonus_views(reader, opposition.parts), bonus_views(reader, opposition.resistance)
+        return opposition.difficulty, parts, resistance
+    if terms.difficulty is None:
+        return None, [], []
+    label = reader.label(terms.difficulty_name) if terms.difficulty_name else reader.translator("Difficulty")
+    base = BonusView(terms.difficulty_name or "difficulty", label, terms.difficulty)
+    return terms.modified_difficulty, [base, *bonus_views(reader, terms.modifiers)], []
+
+
+def _side_view(reader: Reader, check: Check, terms: SideTerms) -> SideView:
+    side = check.sides[terms.character]
+    character = reader.state.characters.get(terms.character)
+    hidden = character is None or not reader.viewer.sees_sheet(character)
+    roll, damage = _seen(reader, side.roll), _seen(reader, side.damage)
+    figures = (_seen(reader, check.figures) or {}).get(terms.character)
+    if roll is not None and (figures is None or side.twist):
+        figures = Figures(roll.total, None, None)
+    twist_dice = (side.twist.die,) if side.twist else ()
+    awaited = terms.character in check.awaiting
+    return SideView(
+        character=terms.character,
+        name=reader.character_name(terms.character),
+        passive=terms.passive,
+        hidden=hidden,
+        awaited=awaited,
+        choices=_choices(reader, check, terms) if awaited and check.phase == "roll" and not hidden else None,
+        dice=(roll.dice if roll else ()) + twist_dice + (damage.dice if damage else ()),
+        roll=roll_view(reader, roll) if roll else None,
+        twist=side.twist,
+        damage=roll_view(reader, damage) if damage else None,
+        escaped=side.escaped,
+        total=figures.total if figures else None,
+        against=figures.against if figures else None,
+        margin=figures.margin if figures else None,
+        outcome=check.outcomes.get(terms.character),
+    )
+
+
+def _choices(reader: Reader, check: Check, terms: SideTerms) -> OpenChoices:
+    sheet = reader.state.characters[terms.character].sheet
+    kinds = {kind.name for kind in guide_of(reader.state).trait_kinds if kind.rolls}
+    return OpenChoices(
+        attribute_choices(reader.state, sheet, check.terms) if terms.attribute is None else None,
+        tuple(trait.name for trait in sheet.traits if trait.kind in kinds) if terms.traits is None else None,
+    )
+
+
+def _actions(reader: Reader, check: Check) -> list[Action]:
+    if check.finished or _is_paused(reader, check.scene):
+        return []
+    state, member = reader.state, reader.viewer.member
+    if member is None or member.id not in state.members:
+        return []
+    audience = affair_audience(state, check)
+    actions: list[Action] = []
+    for character in check.sides:
+        if speaks_for(state, member.id, character, audience) and state.characters[character].approved:
+            if character in check.awaiting:
+                answer = "roll_check" if check.phase == "roll" else "accept_check"
+                actions.append({"type": answer, "check": check.id, "character": character})
+            actions += system_of(state).recourses(state, check, character)
+    if member.is_gm:
+        actions.append({"type": "void_check", "check": check.id})
+    return actions
+
+
+def _is_paused(reader: Reader, scene: str | None) -> bool:
+    return scene is not None and reader.state.scenes[scene].paused

@@ -1,0 +1,191 @@
+"""The chances of a check, from the sheets that this reader may see."""
+
+from fractions import Fraction
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from events.facts.checks import WINNING, Grade, Opposition, SideTerms, Terms
+from events.rolls import Bonus
+from projections.check_entities import Check, Side
+from server.rules import limits
+from server.rules.checks import TermsRequest, odds, read_terms
+from server.rules.checks.choices import choose, with_best_attribute
+from server.rules.checks.terms import Names
+from server.rules.command import Id
+from server.rules.problems import NOT_FOUND, Phrase, Problem
+from server.rules.systems import system_of
+from server.views.check_parts import BonusView, bonus_views
+from server.views.reader import Reader
+
+MOST_SIDES = 8
+
+ODDS_OF_WHAT = Problem("odds_of_what", 422, "Give one of `check`, `offer` and `terms` to weigh.")
+
+Unavailable = Literal["hidden_sheet", "twisted", "too_complex"]
+_WHY_NOT: dict[Unavailable, Phrase] = {
+    "hidden_sheet": Phrase("There are no odds to show, because they depend on a sheet that you cannot see."),
+    "twisted": Phrase("There are no odds to show, because a plot twist has replaced a result."),
+    "too_complex": Phrase("There are no odds to show, because they would take too long to work out."),
+}
+
+
+class SideChoice(Struct, frozen=True, forbid_unknown_fields=True):
+    """What a side would name, where the terms leave it open."""
+
+    character: Id
+    attribute: limits.Name | None = None
+    traits: Names | None = None
+
+
+class OddsRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    """An open `check`, the check of an `offer`, or `terms` that are still being written."""
+
+    check: Id | None = None
+    offer: Id | None = None
+    terms: TermsRequest | None = None
+    choices: Annotated[tuple[SideChoice, ...], Meta(max_length=limits.LIST_ITEMS)] = ()
+
+
+class Chance(Struct):
+    fraction: str
+    value: float
+
+
+class SideOdds(Struct):
+    """`win` includes criticals. If `assumed`, the side has yet to choose: it gets its best attribute."""
+
+    character: str
+    name: str
+    bonuses: list[BonusView]
+    assumed: bool
+    win: Chance
+    outcomes: dict[Grade, Chance]
+
+
+class OddsView(Struct):
+    """Twists and Fate are left out. Without odds, `unavailable` and `explanation` say why."""
+
+    sides: list[SideOdds]
+    difficulty: int | None = None
+    unavailable: Unavailable | None = None
+    explanation: str | None = None
+
+
+def requested_odds(reader: Reader, scene_id: str, request: OddsRequest) -> OddsView:
+    if (request.check, request.offer, request.terms).count(None) != 2:
+        raise ODDS_OF_WHAT()
+    subject = _find_subject(reader, scene_id, request) if reader.viewer.sees_scene(scene_id) else None
+    if subject is None:
+        raise NOT_FOUND()
+    return odds_view(reader, scene_id, subject, request.choices)
+
+
+def odds_view(
+    reader: Reader, scene_id: str, terms_or_check: Terms | Check, choices: tuple[SideChoice, ...] = ()
+) -> OddsView:
+    check = terms_or_check if isinstance(terms_or_check, Check) else None
+    terms = terms_or_check.whole_terms if isinstance(terms_or_check, Check) else terms_or_check
+    if not reader.viewer.sees_scene(scene_id) or (check and not reader.viewer.sees_affair(check)):
+        raise NOT_FOUND()
+    if reason := _obstacle(reader, terms, check):
+        return _without_odds(reader, reason)
+    state, system = reader.state, system_of(reader.state)
+    chosen = [_chosen(reader, terms, side, choices) for side in terms.rolling]
+    sides = [with_best_attribute(state, terms, side) for side in chosen]
+    weighed = [
+        _weigh(reader, terms, side, check.sides[side.character] if check else Side()) for side in sides
+    ]
+    spreads = [spread for spread, _bonuses in weighed if spread is not None]
+    if len(spreads) < len(sides):
+        return _without_odds(reader, "too_complex")
+    difficulty = None
+    if terms.automatic:
+        chances: list[dict[Grade, Fraction]] = [{"success": odds.ALWAYS}]
+    elif len(sides) > 1:
+        chances = [
+            odds.contest_odds(system, state.campaign.settings, spreads, at) for at in range(len(sides))
+        ]
+    else:
+        opposition = _opposition(reader, terms, check, sides[0].attribute)
+        difficulty = opposition.difficulty
+        chances = [odds.task_odds(system, spreads[0], difficulty + sum(p.by for p in opposition.resistance))]
+    views = []
+    for side, own_choice, (_spread, bonuses), outcomes in zip(sides, chosen, weighed, chances, strict=True):
+        rolled = check is not None and check.sides[side.character].roll is not None
+        views.append(_side_odds(reader, side, bonuses, side != own_choice and not rolled, outcomes))
+    return OddsView(views, difficulty)
+
+
+def _find_subject(reader: Reader, scene_id: str, request: OddsRequest) -> Terms | Check | None:
+    state = reader.state
+    if request.terms is not None:
+        play = reader.rehearsal()
+        return read_terms(play, state.scenes[scene_id], request.terms) if play else None
+    if check := state.checks.get(request.check or ""):
+        return check if check.scene == scene_id and not check.finished else None
+    for conflict in state.conflicts.values():
+        if conflict.scene == scene_id and (offer := conflict.offers.get(request.offer or "")):
+            return offer.check
+    return None
+
+
+def _obstacle(reader: Reader, terms: Terms, check: Check | None) -> Unavailable | None:
+    viewer, sides = reader.viewer, check.sides.values() if check else ()
+    parts = [check and check.opposition, *(side.fixed for side in sides), *(side.roll for side in sides)]
+    if not all(viewer.sees_sheet(reader.state.characters[side.character]) for side in terms.sides):
+        return "hidden_sheet"
+    if not all(viewer.sees(part.audience) for part in parts if part):
+        return "hidden_sheet"
+    if any(side.twist for side in sides):
+        return "twisted"
+    return "too_complex" if len(terms.sides) > MOST_SIDES else None
+
+
+def _without_odds(reader: Reader, reason: Unavailable) -> OddsView:
+    return OddsView([], unavailable=reason, explanation=reader.translator.phrase(_WHY_NOT[reason]))
+
+
+def _chosen(reader: Reader, terms: Terms, side: SideTerms, choices: tuple[SideChoice, ...]) -> SideTerms:
+    choice = next((choice for choice in choices if choice.character == side.character), None)
+    return choose(reader.state, terms, side, choice.attribute, choice.traits) if choice else side
+
+
+def _weigh(
+    reader: Reader, terms: Terms, side: SideTerms, done: Side
+) -> tuple[odds.Spread | None, tuple[Bonus, ...]]:
+    if done.roll is not None:
+        return odds.certain(done.roll.value.total), done.roll.value.bonuses
+    state = reader.state
+    throw = system_of(state).throw(
+        state.campaign.settings, state.characters[side.character].sheet, terms, side
+    )
+    return odds.spread_of(throw), throw.bonuses
+
+
+def _opposition(reader: Reader, terms: Terms, check: Check | None, attribute: str | None) -> Opposition:
+    if terms.passive is None:
+        return Opposition(terms.modified_difficulty or 0, ())
+    if check is not None and check.opposition is not None and check.phase != "roll":
+        return check.opposition.value
+    state = reader.state
+    sheet = state.characters[terms.passive.character].sheet
+    return system_of(state).opposition(state.campaign.settings, sheet, terms, attribute)
+
+
+def _side_odds(
+    reader: Reader,
+    side: SideTerms,
+    bonuses: tuple[Bonus, ...],
+    assumed: bool,
+    outcomes: dict[Grade, Fraction],
+) -> SideOdds:
+    win = sum((outcomes.get(grade, odds.NEVER) for grade in WINNING), odds.NEVER)
+    return SideOdds(
+        character=side.character,
+        name=reader.character_name(side.character),
+        bonuses=bonus_views(reader, bonuses),
+        assumed=assumed,
+        win=Chance(str(win), float(win)),
+        outcomes={grade: Chance(str(chance), float(chance)) for grade, chance in outcomes.items()},
+    )

@@ -1,0 +1,183 @@
+from events.event import Event
+from events.facts.checks import (
+    CheckAccepted,
+    CheckAdvanced,
+    CheckBoosted,
+    CheckCalled,
+    CheckOpposed,
+    CheckRerolled,
+    CheckRolled,
+    CheckScored,
+    CheckSettled,
+    CheckVoided,
+    DamageRolled,
+    Figures,
+    Grade,
+    SideFixed,
+    Terms,
+)
+from server.rules.problems import Phrase
+from server.views.check_parts import added_up, number, roll_sum
+from server.views.reader import Reader
+from server.views.summaries import powers, recourses
+from server.views.summaries.registry import characters_listed, signed, summarises
+
+__all__ = ["powers", "recourses", "terms_told"]
+
+_GRADES: dict[Grade, Phrase] = {
+    "critical": Phrase("a critical"),
+    "success": Phrase("a success"),
+    "draw": Phrase("a draw"),
+    "failure": Phrase("a failure"),
+    "fumble": Phrase("a fumble"),
+}
+
+
+def terms_told(reader: Reader, terms: Terms) -> str:
+    """Such as “a task for Sela at difficulty 10”."""
+    _ = reader.translator
+    names = [reader.character_name(side.character) for side in terms.sides]
+    if terms.kind == "attack":
+        return _("an attack by {name} on {other}", name=names[0], other=names[1])
+    if len(terms.rolling) > 1:
+        return _("a contest between {names}", names=_.listed(names))
+    if terms.automatic:
+        return _("an automatic success for {name}", name=names[0])
+    if terms.passive or terms.modified_difficulty is None:
+        return _("a task for {name}, resisted by {other}", name=names[0], other=names[-1])
+    difficulty = number(terms.modified_difficulty)
+    return _("a task for {name} at difficulty {difficulty}", name=names[0], difficulty=difficulty)
+
+
+@summarises(CheckCalled)
+def check_called(reader: Reader, event: Event, fact: CheckCalled) -> str:
+    _ = reader.translator
+    terms = terms_told(reader, fact.terms)
+    if fact.offer is not None:
+        return _("The adopted offer calls for {terms}.", terms=terms)
+    return _("{who} calls for {terms}.", who=reader.member_name(fact.set_by), terms=terms)
+
+
+@summarises(SideFixed)
+def side_fixed(reader: Reader, event: Event, fact: SideFixed) -> str:
+    _ = reader.translator
+    side = fact.side
+    parts = [side.expression, *map(reader.label, side.traits or ()), added_up(reader, side.bonuses)]
+    uses = _.listed(filter(None, parts)) or _("no traits")
+    return _(
+        "Unseen by the table, {name} uses {uses}.", name=reader.character_name(side.character), uses=uses
+    )
+
+
+@summarises(CheckOpposed)
+def check_opposed(reader: Reader, event: Event, fact: CheckOpposed) -> str:
+    _ = reader.translator
+    name, opposition = reader.character_name(fact.character), fact.opposition
+    difficulty = number(opposition.difficulty)
+    if len(opposition.parts) > 1:
+        difficulty = f"{added_up(reader, opposition.parts)} = {difficulty}"
+    if not opposition.resistance:
+        return _("Against {name}, the difficulty is {difficulty}.", name=name, difficulty=difficulty)
+    return _(
+        "{name} takes {resistance} off the total, and the difficulty is {difficulty}.",
+        name=name,
+        resistance=added_up(reader, opposition.resistance),
+        difficulty=difficulty,
+    )
+
+
+@summarises(CheckRolled)
+def check_rolled(reader: Reader, event: Event, fact: CheckRolled) -> str:
+    _ = reader.translator
+    name, sum_ = reader.character_name(fact.character), roll_sum(reader, fact.roll)
+    if event.actor is None:
+        return _("The server rolls for {name}: {sum}.", name=name, sum=sum_)
+    return _("{name} rolls {sum}.", name=name, sum=sum_)
+
+
+@summarises(DamageRolled)
+def damage_rolled(reader: Reader, event: Event, fact: DamageRolled) -> str:
+    _ = reader.translator
+    name = reader.character_name(fact.character)
+    return _("{name} hits, with damage {sum}.", name=name, sum=roll_sum(reader, fact.roll))
+
+
+@summarises(CheckRerolled)
+def check_rerolled(reader: Reader, event: Event, fact: CheckRerolled) -> str:
+    _ = reader.translator
+    name = reader.character_name(fact.character)
+    return _("{name} rerolls and keeps the better die: {sum}.", name=name, sum=roll_sum(reader, fact.roll))
+
+
+@summarises(CheckBoosted)
+def check_boosted(reader: Reader, event: Event, fact: CheckBoosted) -> str:
+    _ = reader.translator
+    name = reader.character_name(fact.character)
+    return _("{name} now has {sum}.", name=name, sum=roll_sum(reader, fact.roll))
+
+
+@summarises(CheckScored)
+def check_scored(reader: Reader, event: Event, fact: CheckScored) -> str:
+    return "; ".join(_figures_told(reader, *entry) for entry in fact.figures.items()) + "."
+
+
+@summarises(CheckAdvanced)
+def check_advanced(reader: Reader, event: Event, fact: CheckAdvanced) -> str:
+    _ = reader.translator
+    names = characters_listed(reader, fact.awaiting)
+    if not fact.awaiting:
+        return _("The check waits for a GM's answer.")
+    if fact.phase == "roll":
+        return _("The check waits for a roll from {names}.", names=names)
+    if fact.phase == "damage":
+        return _("{names} has the last word on the damage.", names=names)
+    if fact.phase == "blow":
+        return _("The blow would bring down {names}, who has the last word.", names=names)
+    outcomes = _outcomes_told(reader, fact.outcomes)
+    return _("So far it is {outcomes}; the last word goes to {names}.", outcomes=outcomes, names=names)
+
+
+@summarises(CheckAccepted)
+def check_accepted(reader: Reader, event: Event, fact: CheckAccepted) -> str:
+    _ = reader.translator
+    name = reader.character_name(fact.character)
+    if event.actor is None:
+        return _("The last word of {name} goes unused.", name=name)
+    return _("{name} accepts the result.", name=name)
+
+
+@summarises(CheckSettled)
+def check_settled(reader: Reader, event: Event, fact: CheckSettled) -> str:
+    _ = reader.translator
+    return _("The check ends in {outcomes}.", outcomes=_outcomes_told(reader, fact.outcomes))
+
+
+@summarises(CheckVoided)
+def check_voided(reader: Reader, event: Event, fact: CheckVoided) -> str:
+    _ = reader.translator
+    if event.actor is None:
+        return _("The check could not be rolled in time, and is void.")
+    return _("{who} voids the check.", who=reader.member_name(event.actor))
+
+
+def _figures_told(reader: Reader, character: str, figures: Figures) -> str:
+    _ = reader.translator
+    name, total = reader.character_name(character), number(figures.total)
+    if figures.against is None or figures.margin is None:
+        return f"{name}: {total}"
+    against, margin = number(figures.against), signed(figures.margin)
+    return _(
+        "{name}: {total} against {against}, margin {margin}",
+        name=name,
+        total=total,
+        against=against,
+        margin=margin,
+    )
+
+
+def _outcomes_told(reader: Reader, outcomes: dict[str, Grade]) -> str:
+    _ = reader.translator
+    return _.listed(
+        _("{outcome} for {name}", outcome=_GRADES[grade], name=reader.character_name(character))
+        for character, grade in outcomes.items()
+    )

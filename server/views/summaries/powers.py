@@ -1,0 +1,64 @@
+from events.event import Event
+from events.facts.powers import (
+    EndReason,
+    PowerCostChanged,
+    PowerDrained,
+    PowerEnded,
+    PowerRenewed,
+    PowerSustained,
+)
+from server.rules.problems import Phrase
+from server.views.reader import Reader
+from server.views.summaries.registry import summarises
+
+_ENDINGS: dict[EndReason, Phrase] = {
+    "released": Phrase("{name} stops sustaining {power}."),
+    "unpaid": Phrase("{name} cannot pay for another hour of {power}, which ends at minute {minute}."),
+    "drained": Phrase("{name} cannot withstand the drain, and {power} ends."),
+    "scene_closed": Phrase("{name} stops sustaining {power} as the scene ends."),
+}
+
+
+@summarises(PowerSustained)
+def power_sustained(reader: Reader, event: Event, fact: PowerSustained) -> str:
+    _ = reader.translator
+    return _(
+        "{name} begins to sustain {power}.", name=reader.character_name(fact.character), power=fact.power
+    )
+
+
+@summarises(PowerRenewed)
+def power_renewed(reader: Reader, event: Event, fact: PowerRenewed) -> str:
+    _ = reader.translator
+    return _(
+        "{name} pays {cost} to sustain {power} for another {hours} h.",
+        name=reader.character_name(fact.character),
+        cost=fact.cost,
+        power=fact.power,
+        hours=fact.hours,
+    )
+
+
+@summarises(PowerCostChanged)
+def power_cost_changed(reader: Reader, event: Event, fact: PowerCostChanged) -> str:
+    _ = reader.translator
+    name = reader.character_name(fact.character)
+    return _("{power} now costs {name} {cost} an hour.", power=fact.power, name=name, cost=fact.hourly_cost)
+
+
+@summarises(PowerDrained)
+def power_drained(reader: Reader, event: Event, fact: PowerDrained) -> str:
+    _ = reader.translator
+    return _(
+        "{name} spends {points} to drain {power} from {target}.",
+        name=reader.character_name(fact.character),
+        points=fact.points,
+        power=fact.power,
+        target=reader.character_name(fact.target),
+    )
+
+
+@summarises(PowerEnded)
+def power_ended(reader: Reader, event: Event, fact: PowerEnded) -> str:
+    params = {"name": reader.character_name(fact.character), "power": fact.power, "minute": fact.clock // 60}
+    return reader.translator.phrase(Phrase(_ENDINGS[fact.reason].template, params))
