@@ -49,6 +49,13 @@ class State(Struct):
                 getattr(self, name).update(changes)
         self.forget_finished()
 
+    def settled(self) -> "State":
+        """A plain copy, of a fork too, without what has finished."""
+        copies: list[Any] = [dict(getattr(self, name)) for name in COLLECTIONS]
+        state = State(self.seq, self.campaign, *copies)
+        state.forget_finished()
+        return state
+
     def forget_finished(self) -> None:
         for name in AFFAIRS:
             if affairs := getattr(self, name):
@@ -57,5 +64,10 @@ class State(Struct):
 
     def timed_collection(self, subject: str) -> MutableMapping[str, Any] | None:
         """The collection that holds this scene, conflict, check or vote."""
-        collections: tuple[MutableMapping[str, Any], ...] = (self.scenes, self.conflicts, self.checks, self.votes)
+        collections: tuple[MutableMapping[str, Any], ...] = (
+            self.scenes,
+            self.conflicts,
+            self.checks,
+            self.votes,
+        )
         return next((collection for collection in collections if subject in collection), None)

@@ -60,7 +60,9 @@ class Viewer:
         return [record for record in records if self.sees(record.readers)]
 
     def sees_scene(self, scene: str | None) -> bool:
-        return scene is None or (scene in self.present.scenes and self.sees(scene_audience(self.present, scene)))
+        return scene is None or (
+            scene in self.present.scenes and self.sees(scene_audience(self.present, scene))
+        )
 
     def sees_affair(self, affair: Affair) -> bool:
         return self.sees(affair_audience(self.present, affair))

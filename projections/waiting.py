@@ -60,7 +60,9 @@ def voters(state: State, vote: Vote) -> tuple[str, ...]:
 
 def standing_offers(conflict: Conflict) -> list[Offer]:
     """The offers that can still be agreed."""
-    return [offer for offer in conflict.offers.values() if offer.status == "open" and offer.approval != "refused"]
+    return [
+        offer for offer in conflict.offers.values() if offer.status == "open" and offer.approval != "refused"
+    ]
 
 
 def moving_now(scene: Scene) -> tuple[str, ...]:
@@ -79,7 +81,9 @@ def wait_of(state: State, entity: Timed) -> Wait | None:
     kind, members = _awaited(state, entity, audience)
     if not members:
         return None
-    return Wait(kind, entity.id, scene, members, audience, entity.deadline.due_at if entity.deadline else None)
+    return Wait(
+        kind, entity.id, scene, members, audience, entity.deadline.due_at if entity.deadline else None
+    )
 
 
 def timed_entities(state: State) -> Iterator[Timed]:
@@ -103,7 +107,9 @@ def all_waits(state: State) -> Iterator[Wait]:
         if conflict.stage == "negotiation":
             for offer in conflict.offers.values():
                 if offer.approval == "pending" and offer.status == "open":
-                    yield Wait("offer_approval", offer.id, conflict.scene, gms, affair_audience(state, conflict))
+                    yield Wait(
+                        "offer_approval", offer.id, conflict.scene, gms, affair_audience(state, conflict)
+                    )
     for request in state.requests.values():
         if not request.finished:
             yield Wait("request", request.id, request.scene, gms, affair_audience(state, request))
@@ -132,7 +138,9 @@ def _awaited(state: State, entity: Timed, audience: Audience) -> tuple[WaitKind,
 def _owing_an_answer(conflict: Conflict) -> tuple[str, ...]:
     """With nothing to answer, or the vote open, the next step is any party's to take."""
     standing = standing_offers(conflict)
-    owing = tuple(party for party in conflict.parties if any(party not in offer.answers for offer in standing))
+    owing = tuple(
+        party for party in conflict.parties if any(party not in offer.answers for offer in standing)
+    )
     return conflict.parties if conflict.deadlocked or not owing else owing
 
 

@@ -1,5 +1,6 @@
 """Puts the server together."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack
 
@@ -10,16 +11,33 @@ from server.accounts import api as accounts_api
 from server.accounts.accounts import Accounts
 from server.accounts.passwords import Passwords
 from server.accounts.sessions import Sessions
+from server.api import admin, campaigns, commands, inbox, invites, sheets, socket, story, webhooks, writing
+from server.campaigns.registry import Campaigns
+from server.campaigns.timekeeper import Timekeeper
 from server.clock import Clock, system_clock
 from server.http import about
 from server.http.site import build_site
+from server.notifications.courier import Courier
 from server.rate_limits import RateLimits
 from server.services import SERVICES, Services
 from server.settings import Settings
 from server.storage import open_storage
 
 # Routes that start alike are tried in this order, so the busiest go first.
-ROUTE_TABLES = (accounts_api.routes, about.routes)
+ROUTE_TABLES = (
+    commands.routes,
+    campaigns.routes,
+    story.routes,
+    socket.routes,
+    writing.routes,
+    sheets.routes,
+    invites.routes,
+    inbox.routes,
+    webhooks.routes,
+    admin.routes,
+    accounts_api.routes,
+    about.routes,
+)
 
 
 def create_app(
@@ -31,6 +49,7 @@ def create_app(
         async with AsyncExitStack() as stack:
             database = await stack.enter_async_context(open_storage(settings.database))
             sessions = await stack.enter_async_context(Sessions(database, clock))
+            loaded = await stack.enter_async_context(Campaigns(database, clock))
             app[SERVICES] = Services(
                 settings=settings,
                 database=database,
@@ -38,9 +57,19 @@ def create_app(
                 accounts=Accounts(database, clock, sessions, Passwords(hasher)),
                 sessions=sessions,
                 limits=RateLimits(clock, enabled=settings.rate_limits),
+                campaigns=loaded,
+                # Before the timekeeper, whose first events must find the outbox's hook in place.
+                courier=await stack.enter_async_context(Courier(database, clock, loaded, settings)),
+                timekeeper=await stack.enter_async_context(Timekeeper(database, clock, loaded)),
             )
             yield
 
     app = build_site(ROUTE_TABLES)
     app.cleanup_ctx.append(run_services)
+    app.on_shutdown.append(_close_sockets)
     return app
+
+
+async def _close_sockets(app: web.Application) -> None:
+    """Left open, they would hold up the shutdown and get no close frame."""
+    await asyncio.gather(*(live.feed.close() for live in app[SERVICES].campaigns.loaded()))

@@ -7,7 +7,10 @@ from aiohttp import web
 from events.store.database import Database
 from server.accounts.accounts import Accounts
 from server.accounts.sessions import Sessions
+from server.campaigns.registry import Campaigns
+from server.campaigns.timekeeper import Timekeeper
 from server.clock import Clock
+from server.notifications.courier import Courier
 from server.rate_limits import RateLimits
 from server.settings import Settings
 
@@ -20,6 +23,9 @@ class Services:
     accounts: Accounts
     sessions: Sessions
     limits: RateLimits
+    campaigns: Campaigns
+    courier: Courier
+    timekeeper: Timekeeper
 
 
 SERVICES = web.AppKey("services", Services)

@@ -48,7 +48,7 @@ class CharacterCreated(Fact, frozen=True):
 
 @stored_as("character.changed", about="character")
 class CharacterChanged(Fact, frozen=True):
-    """The sheet was rewritten, and with `described` its description. Only `pool.changed` fills or empties pools."""
+    """The sheet was rewritten, and with `described` its description. Only `pool.changed` moves a pool."""
 
     character: str
     name: str
@@ -89,7 +89,7 @@ class CharacterIntroduced(Fact, frozen=True):
 
 @stored_as("pool.changed", about="character")
 class PoolChanged(Fact, frozen=True):
-    """A pool moved `by` so much, to `value`. `cause` is a seq; it and `reason` are null if they are secret."""
+    """A pool moved `by` so much, to `value`. `cause` is a seq; it and `reason` are null when secret."""
 
     character: str
     pool: str

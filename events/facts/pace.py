@@ -8,7 +8,16 @@ from msgspec import Struct
 from events.event import Fact, stored_as
 
 WaitKind = Literal[
-    "turn", "offer", "roll", "last_word", "ballot", "ruling", "offer_approval", "sheet_approval", "request", "pause"
+    "turn",
+    "offer",
+    "roll",
+    "last_word",
+    "ballot",
+    "ruling",
+    "offer_approval",
+    "sheet_approval",
+    "request",
+    "pause",
 ]
 
 

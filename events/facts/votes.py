@@ -10,7 +10,7 @@ VoteStatus = Literal["open", "ruling", "closed", "void"]
 
 @stored_as("vote.called", about="vote")
 class VoteCalled(Fact, frozen=True):
-    """A vote opened. In a conflict its options are offer ids and `none`; otherwise the text is the question."""
+    """A vote opened, on a conflict's offers and `none`, or on the question in the text."""
 
     vote: str
     conflict: str | None
@@ -20,11 +20,12 @@ class VoteCalled(Fact, frozen=True):
 
 @stored_as("ballot.cast", about="vote")
 class BallotCast(Fact, frozen=True):
-    """A player's open and final ballot."""
+    """A player's open and final ballot. `offer_number` counts the conflict's offers from 1."""
 
     vote: str
     member: str
     option: str
+    offer_number: int | None
 
 
 @stored_as("vote.closed", about="vote")
@@ -34,4 +35,5 @@ class VoteClosed(Fact, frozen=True):
     vote: str
     status: VoteStatus
     winner: str | None
+    offer_number: int | None
     tally: dict[str, int]

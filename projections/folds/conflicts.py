@@ -75,7 +75,9 @@ def offer_made(state: State, event: Event, fact: OfferMade) -> None:
 def offer_answered(state: State, event: Event, fact: OfferAnswered) -> None:
     offer = state.conflicts[fact.conflict].offers[fact.offer]
     answers = {**offer.answers, fact.party: fact.accept}
-    _update_offer(state, fact.conflict, offer.id, answers=answers, status=offer.status if fact.accept else "rejected")
+    _update_offer(
+        state, fact.conflict, offer.id, answers=answers, status=offer.status if fact.accept else "rejected"
+    )
 
 
 @folds(OfferReviewed)

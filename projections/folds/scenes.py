@@ -99,4 +99,6 @@ def turn_passed(state: State, event: Event, fact: TurnPassed) -> None:
 def _rotated(scene: Scene, rotation: Rotation, timed_out: tuple[str, ...]) -> Scene:
     # A round has one deadline for everyone in it. Otherwise each move starts the clock again.
     same_wait = scene.order == "rounds" and rotation.round == scene.rotation.round
-    return replace(scene, rotation=rotation, timed_out=timed_out, deadline=scene.deadline if same_wait else None)
+    return replace(
+        scene, rotation=rotation, timed_out=timed_out, deadline=scene.deadline if same_wait else None
+    )

@@ -8,7 +8,9 @@ from projections.state import State
 @folds(VoteCalled)
 def vote_called(state: State, event: Event, fact: VoteCalled) -> None:
     assert event.scene is not None
-    state.votes[fact.vote] = Vote(fact.vote, event.seq, event.scene, fact.conflict, fact.options, fact.binding)
+    state.votes[fact.vote] = Vote(
+        fact.vote, event.seq, event.scene, fact.conflict, fact.options, fact.binding
+    )
     update(state.conflicts, fact.conflict, vote=fact.vote)
 
 

@@ -37,9 +37,9 @@ LINK_INVALID = Problem("link_invalid", 401, "This sign-in link was used or has e
 
 
 class SignedIn(Struct, omit_defaults=True):
-    """After a sign-in link, `page` is where it leads."""
+    """`account` is its id. After a sign-in link, `page` is where that leads."""
 
-    account: Account
+    account: str
     token: str
     page: str | None = None
 
@@ -85,7 +85,7 @@ class Accounts:
                 "created_at": now.timestamp(),
             }
             connection.execute(insert(accounts), structs.asdict(account) | private)
-            return SignedIn(account, issue_token(connection, account.id, now, device))
+            return SignedIn(account.id, issue_token(connection, account.id, now, device))
 
         try:
             return await self._database.write(create)
@@ -103,7 +103,7 @@ class Accounts:
             unchanged = select(accounts.c.id).where(named, accounts.c.password_hash == password_hash)
             if connection.scalar(unchanged.with_for_update(read=True)) is None:
                 raise WRONG_CREDENTIALS()
-            return SignedIn(account, issue_token(connection, account.id, self._clock(), device))
+            return SignedIn(account.id, issue_token(connection, account.id, self._clock(), device))
 
         return await self._database.write(issue)
 
@@ -119,7 +119,7 @@ class Accounts:
             if link is None or account is None:
                 raise LINK_INVALID()
             token = issue_token(connection, account.id, self._clock(), device, may_reset=True)
-            return SignedIn(account, token, link.page)
+            return SignedIn(account.id, token, link.page)
 
         return await self._database.write(redeem)
 

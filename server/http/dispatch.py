@@ -46,7 +46,7 @@ def dispatcher(route: Route) -> Callable[[web.Request], Awaitable[web.StreamResp
             if route.query is not None:
                 arguments["query"] = decode_query(request.query, route.query)
             if route.body is not None:
-                arguments["body"] = decode_request(await _read_body(request) or b"{}", route.body)
+                arguments["body"] = decode_request(await read_body(request) or b"{}", route.body)
             response = _respond(await route.handler(call, **arguments), route.status)
         except Exception as error:
             response = problem_reply(as_refusal(error, label), call.translator_or("en"))
@@ -75,7 +75,7 @@ def _check_origin(call: Call) -> None:
         raise FOREIGN_ORIGIN()
 
 
-async def _read_body(request: web.Request) -> bytes:
+async def read_body(request: web.Request) -> bytes:
     try:
         if (request.content_length or 0) > MESSAGE_BYTES:
             raise TOO_LARGE(limit=MESSAGE_BYTES)

@@ -11,7 +11,7 @@ from aiohttp import hdrs, web
 from server.rules.problems import NOT_FOUND
 
 # The client routes these itself, so each gets the same page.
-PAGES = re.compile(r"/(|signin|account|new|admin|inbox|(c|join)/.+|rules(/.*)?)/?")
+PAGES = re.compile(r"/(|signin|signup|account|new|admin|inbox|(c|join)/.+|rules(/.*)?)/?")
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; font-src 'self'; "

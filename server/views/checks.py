@@ -50,7 +50,6 @@ class SideView(Struct):
     """
 
     character: str
-    name: str
     passive: bool
     hidden: bool
     awaited: bool
@@ -104,7 +103,6 @@ class RequestView(Struct):
     seq: int
     scene: str | None
     character: str
-    name: str
     use: FateUse
     label: str
     check: str | None
@@ -151,7 +149,6 @@ def request_view(reader: Reader, request: Request) -> RequestView:
         seq=request.seq,
         scene=request.scene,
         character=request.character,
-        name=reader.character_name(request.character),
         use=request.use,
         label=reader.translator.phrase(guide_of(reader.state).fate_uses[request.use]),
         check=request.check,
@@ -188,7 +185,6 @@ def _side_view(reader: Reader, check: Check, terms: SideTerms) -> SideView:
     awaited = terms.character in check.awaiting
     return SideView(
         character=terms.character,
-        name=reader.character_name(terms.character),
         passive=terms.passive,
         hidden=hidden,
         awaited=awaited,

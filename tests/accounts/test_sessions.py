@@ -91,7 +91,7 @@ async def test_a_link_signs_in_once_and_lets_one_new_password_be_set(app, clock)
     reply = await app.api.post("/sessions/link", link)
     assert reply["page"] == "/new"
     assert (await app.api.post("/sessions/link", link)).status == 401
-    linked = app.api.signed_in(reply)
+    linked = await app.api.signed_in(reply)
     assert [(await linked.post("/me/password", {"password": NEW_PASSWORD})).status for _ in "12"] == [
         200,
         403,

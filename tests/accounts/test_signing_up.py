@@ -31,15 +31,16 @@ async def administrator_code(app):
 async def test_under_open_registration_only_the_first_account_is_the_administrator(api):
     replies = await asyncio.gather(*(try_sign_up(api, f"Player {number}") for number in range(4)))
     assert [reply.status for reply in replies] == [201] * 4
-    assert sorted(reply["account"]["admin"] for reply in replies) == [False, False, False, True]
-    assert set(replies[0]["account"]) == {"id", "name", "language", "admin"}
+    accounts = [(await api.signed_in(reply)).account for reply in replies]
+    assert sorted(account["admin"] for account in accounts) == [False, False, False, True]
+    assert set(accounts[0]) == {"id", "name", "language", "admin"}
 
 
 async def test_first_links_make_one_administrator_between_them(closed):
     codes = [await administrator_code(closed), await administrator_code(closed)] * 2
     attempts = (try_sign_up(closed.api, f"Host {place}", invite=code) for place, code in enumerate(codes))
     winner, *losers = sorted(await asyncio.gather(*attempts), key=lambda reply: reply.status)
-    assert winner["account"]["admin"]
+    assert (await closed.api.signed_in(winner)).account["admin"]
     assert [reply.problem for reply in losers] == [(404, "invite_invalid")] * 3
     assert await closed.services.accounts.administrator_link() is None
 

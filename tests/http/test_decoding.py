@@ -20,7 +20,7 @@ class Sheet(Fields):
     text: str = ""
     by: Number = 0
     kind: Literal["hero", "extra"] = "hero"
-    traits: Annotated[list[Trait], Meta(max_length=2)] = []  # noqa: RUF012
+    traits: Annotated[list[Trait], Meta(max_length=2)] = []
     pools: dict[Name, Number] | None = None
     anything: Any = None
 

@@ -34,7 +34,7 @@ async def test_from_the_first_link_to_a_reset_password(sqlite_url, start_server,
     assert (await ana.get("/me")).status == 401
     assert (await api.post("/sessions", {"name": "Ana", "password": PASSWORD})).status == 401
     [code] = re.findall(r"/signin#(\w+)", reset.stdout)
-    linked = api.signed_in(await api.post("/sessions/link", {"code": code}))
+    linked = await api.signed_in(await api.post("/sessions/link", {"code": code}))
     await linked.post("/me/password", {"password": "a new password"})
     assert (await api.sign_in("Ana", "a new password")).account["admin"]
     assert "POST /api/v1/accounts 201" in server.output

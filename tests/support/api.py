@@ -76,14 +76,19 @@ class Api:
             f"{self.url}/api/v1{path}", headers=self.headers | (headers or {}), **options
         )
 
-    def signed_in(self, reply):
-        return replace(self, token=reply["token"], account=reply["account"])
+    async def signed_in(self, reply):
+        client = replace(self, token=reply["token"])
+        client.account = (await client.get("/me"))["account"]
+        assert client.account["id"] == reply["account"]
+        return client
 
     async def sign_up(self, name, password=PASSWORD, **fields):
-        return self.signed_in(await self.post("/accounts", {"name": name, "password": password, **fields}))
+        return await self.signed_in(
+            await self.post("/accounts", {"name": name, "password": password, **fields})
+        )
 
     async def sign_in(self, name, password=PASSWORD):
-        return self.signed_in(await self.post("/sessions", {"name": name, "password": password}))
+        return await self.signed_in(await self.post("/sessions", {"name": name, "password": password}))
 
 
 def http_session():

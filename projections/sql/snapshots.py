@@ -1,0 +1,80 @@
+"""State at any event: the nearest snapshot before it, and the fold of what follows."""
+
+import hashlib
+from functools import cache
+
+import msgspec
+from sqlalchemy import Connection, select
+
+from events.chain import GENESIS, BrokenChainError
+from events.codec import verified
+from events.store import log
+from events.store.statements import upsert_rows
+from projections.folds import fold, fold_all
+from projections.sql.tables import snapshots
+from projections.state import State
+
+EVENTS_BETWEEN_SNAPSHOTS = 500
+# Raise it when a fold changes what it does without changing the shape of the state.
+FOLD_REVISION = 1
+PRESENT = 2**31 - 1
+
+_decode = msgspec.msgpack.Decoder(State).decode
+
+
+def state_at(connection: Connection, campaign: str, seq: int = PRESENT) -> tuple[State, bytes]:
+    """The state and the head hash after event `seq`. A campaign that does not exist has a state of seq 0."""
+    nearest = (
+        select(snapshots.c.state)
+        .where(snapshots.c.campaign == campaign, snapshots.c.seq <= seq, snapshots.c.shape == _shape())
+        .order_by(snapshots.c.seq.desc())
+        .limit(1)
+    )
+    stored = connection.scalar(nearest)
+    return fold_from(connection, campaign, State() if stored is None else _decode(stored), seq)
+
+
+def fold_from(
+    connection: Connection, campaign: str, state: State, until: int = PRESENT
+) -> tuple[State, bytes]:
+    """Fold the log into `state` from where that stands, checking the chain."""
+    head = _hash_of(connection, campaign, state.seq)
+    for event in verified(campaign, state.seq, head, log.chain(connection, campaign, state.seq, until)):
+        fold(state, event)
+        if event.seq % EVENTS_BETWEEN_SNAPSHOTS == 0:
+            state.forget_finished()
+    state.forget_finished()
+    return state, _hash_of(connection, campaign, state.seq)
+
+
+def affairs_of_scene(connection: Connection, campaign: str, scene: str, until: int) -> State:
+    """The fold of one scene's events: its conflicts, checks, votes and requests, finished ones too."""
+    selection = log.Selection(scene=scene, until=until, without_posts=True)
+    return fold_all(State(), (record.event for record in log.read(connection, campaign, selection)))
+
+
+def is_due(before: int, after: int) -> bool:
+    return before // EVENTS_BETWEEN_SNAPSHOTS != after // EVENTS_BETWEEN_SNAPSHOTS
+
+
+def save(connection: Connection, campaign: str, state: State) -> None:
+    row = {
+        "campaign": campaign,
+        "seq": state.seq,
+        "shape": _shape(),
+        "state": msgspec.msgpack.encode(state.settled()),
+    }
+    upsert_rows(connection, snapshots, [row])
+
+
+def _hash_of(connection: Connection, campaign: str, seq: int) -> bytes:
+    head = log.hash_at(connection, campaign, seq) if seq else GENESIS
+    if head is None:
+        raise BrokenChainError(campaign, seq)
+    return head
+
+
+@cache
+def _shape() -> str:
+    schema = msgspec.json.encode([FOLD_REVISION, msgspec.json.schema(State)], order="sorted")
+    return hashlib.sha256(schema).hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""The routes of play, one module for each topic."""

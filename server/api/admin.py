@@ -1,0 +1,74 @@
+"""What the server's administrator may do in campaigns: see who runs them, and replace a GM who vanished."""
+
+from functools import partial
+
+from msgspec import Struct
+
+from events.store import log
+from projections.visibility import Viewer
+from server.campaigns.runner import Job
+from server.http.call import Call
+from server.http.decoding import Fields
+from server.http.routes import RouteTable
+from server.rules.command import Id
+from server.rules.problems import Problem
+from server.rules.table import appoint_gm
+from server.views.reader import Reader
+from server.views.table import MemberView, member_view
+
+routes = RouteTable("Administration")
+
+CAMPAIGNS_IN_A_PAGE = 50
+
+ADMINISTRATOR_ONLY = Problem("administrator_only", 403, "Only this server's administrator can do this.")
+
+
+class CampaignsQuery(Fields):
+    after: Id | None = None
+
+
+class HostedCampaign(Struct):
+    id: str
+    title: str
+    members: list[MemberView]
+
+
+class HostedCampaigns(Struct):
+    campaigns: list[HostedCampaign]
+    more: bool
+
+
+class Appointment(Fields):
+    """The GM given as `instead_of` becomes a player."""
+
+    member: Id
+    instead_of: Id | None = None
+
+
+@routes.get("/admin/campaigns")
+async def list_hosted_campaigns(call: Call, query: CampaignsQuery) -> HostedCampaigns:
+    """Administrator: the title and members of every campaign, a page at a time from the id `after`."""
+    _require_administrator(call)
+    page = partial(log.campaign_ids, after=query.after or "", limit=CAMPAIGNS_IN_A_PAGE + 1)
+    ids = await call.services.database.read(page)
+    hosted = []
+    for campaign in ids[:CAMPAIGNS_IN_A_PAGE]:
+        state = (await call.services.campaigns.current(campaign)).state
+        reader = Reader(state, Viewer(state, None), call.translator_or("en"))
+        members = [member_view(reader, member) for member in state.members.values() if not member.removed]
+        hosted.append(HostedCampaign(campaign, state.campaign.title, members))
+    return HostedCampaigns(hosted, more=len(ids) > CAMPAIGNS_IN_A_PAGE)
+
+
+@routes.post("/admin/campaigns/{campaign}/gm")
+async def appoint_game_master(call: Call, body: Appointment) -> None:
+    """Administrator: make a member a GM. The whole table sees that it was done."""
+    _require_administrator(call)
+    live = await call.services.campaigns.current(call.path["campaign"])
+    move = partial(appoint_gm, member_id=body.member, instead_of=body.instead_of)
+    await call.services.campaigns.runner.run(live, Job(None, move))
+
+
+def _require_administrator(call: Call) -> None:
+    if not call.account.admin:
+        raise ADMINISTRATOR_ONLY()

@@ -1,0 +1,128 @@
+"""Help for whoever reads and writes: previews, drafts and unread markers."""
+
+import asyncio
+from functools import partial
+from typing import Any
+
+from msgspec import Struct
+
+from projections.visibility import scene_audience
+from server.api.access import Seq, Viewing, seat_of, visible_scene
+from server.http.call import Call
+from server.http.decoding import Fields
+from server.http.routes import RouteTable
+from server.prose import ShownPassage, render
+from server.reading import drafts, markers
+from server.rules import limits
+from server.rules.command import Id, Ids
+from server.rules.lookups import find_character, whisper_audience
+from server.rules.posts import read_post
+from server.rules.problems import NOT_FOUND
+from server.views.events import readers_label
+
+routes = RouteTable("Writing")
+
+
+class PreviewRequest(Fields):
+    text: limits.Prose
+    scene: Id | None = None
+    character: Id | None = None
+    to: Ids | None = None
+
+
+class Preview(Struct):
+    html: str
+
+
+class DraftRequest(Fields):
+    text: limits.Prose
+    details: dict[str, Any] = {}
+
+
+class DraftList(Struct):
+    drafts: dict[str, drafts.Draft]
+
+
+class UnreadQuery(Viewing):
+    scene: Id | None = None
+
+
+class UnreadList(Struct):
+    scenes: dict[str, markers.Unread]
+
+
+class ReadUpTo(Fields):
+    seq: Seq
+
+
+@routes.post("/campaigns/{campaign}/preview")
+async def preview(call: Call, body: PreviewRequest) -> Preview:
+    """How a post would read, or why its text would be refused. Nothing is rolled or stored."""
+    reader = (await seat_of(call)).reader()
+    if body.scene is not None:
+        visible_scene(reader, body.scene)
+    play = reader.rehearsal()
+    assert play is not None
+    character = None if body.character is None else find_character(play, body.character)
+    to = whisper_audience(play, body.to, scene_audience(play.state, body.scene))
+    post = read_post(play, body.text, body.scene, to, character)
+    passages = [ShownPassage(s.place, s.text, (), readers_label(reader, s.audience)) for s in post.secrets]
+    if post.to == to:
+        return Preview(await asyncio.to_thread(render, post.text, (), passages))
+    only_passage = ShownPassage(0, post.text, (), readers_label(reader, post.to))
+    return Preview(await asyncio.to_thread(render, "", (), [only_passage]))
+
+
+@routes.get("/campaigns/{campaign}/drafts")
+async def list_drafts(call: Call) -> DraftList:
+    """My drafts, by key. Nobody else is ever served them, not even a GM."""
+    seat = await seat_of(call)
+    query = partial(drafts.read_drafts, campaign=seat.live.id, member=seat.own.id)
+    return DraftList(await call.services.database.read(query))
+
+
+@routes.put("/campaigns/{campaign}/drafts/{key}")
+async def save_draft(call: Call, body: DraftRequest) -> drafts.Draft:
+    """Save a draft under a key of my choosing, of up to 200 characters, such as its scene's id."""
+    seat, key = await seat_of(call), call.path["key"]
+    if len(key) > limits.NAME_CHARACTERS:
+        raise NOT_FOUND()
+    draft = drafts.Draft(body.text, body.details, call.services.clock())
+    await call.services.database.write(
+        partial(drafts.save_draft, campaign=seat.live.id, member=seat.own.id, key=key, draft=draft)
+    )
+    return draft
+
+
+@routes.delete("/campaigns/{campaign}/drafts/{key}")
+async def discard_draft(call: Call) -> None:
+    """Discard a draft, if there is one."""
+    seat = await seat_of(call)
+    await call.services.database.write(
+        partial(drafts.discard_draft, campaign=seat.live.id, member=seat.own.id, key=call.path["key"])
+    )
+
+
+@routes.get("/campaigns/{campaign}/unread")
+async def get_unread(call: Call, query: UnreadQuery) -> UnreadList:
+    """What I have not read in one `scene`, or in each open or recent one."""
+    seat = await seat_of(call, query)
+    reader = seat.reader()
+    scenes = (
+        [visible_scene(reader, query.scene).id] if query.scene else markers.scenes_to_count(reader.viewer)
+    )
+    count = partial(
+        markers.unread, campaign=seat.live.id, viewer=reader.viewer, member=seat.member, scenes=scenes
+    )
+    return UnreadList(await call.services.database.read(count))
+
+
+@routes.put("/campaigns/{campaign}/scenes/{scene}/read")
+async def mark_read(call: Call, body: ReadUpTo) -> None:
+    """Say that I have read a scene up to an event. The marker never moves back."""
+    seat = await seat_of(call)
+    scene = visible_scene(seat.reader(), call.path["scene"])
+    seq = min(body.seq, seat.live.state.seq)
+    await call.services.database.write(
+        partial(markers.mark_read, campaign=seat.live.id, member=seat.own.id, scene=scene.id, seq=seq)
+    )

@@ -1,0 +1,1 @@
+"""Running campaigns: loading them, committing their commands, and feeding their sockets."""

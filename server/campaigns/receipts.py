@@ -1,0 +1,44 @@
+"""Command ids, which make retries safe."""
+
+import hashlib
+import hmac
+
+import msgspec
+from msgspec import Struct
+from sqlalchemy import Connection, select
+
+from events.store.tables import receipts
+from server.rules.command import Command
+from server.rules.problems import Problem
+
+ID_REUSED = Problem("id_reused", 409, "That command id was used for something else. Send this with a new id.")
+
+_canonical = msgspec.json.Encoder(order="sorted").encode
+
+
+class Ticket(Struct, frozen=True):
+    key: bytes
+    fingerprint: bytes
+
+
+class Receipt(Struct, frozen=True):
+    first_seq: int
+    last_seq: int
+    created: str | None
+
+
+def ticket_for(campaign: str, member: str, command: Command) -> Ticket:
+    """The id keys both hashes and is not stored, so they confirm no guess at an erased text."""
+    secret = f"{campaign}\n{member}\n{command.id}".encode()
+    return Ticket(
+        hashlib.sha256(secret).digest()[:16], hmac.digest(secret, _canonical(command), "sha256")[:16]
+    )
+
+
+def find_receipt(connection: Connection, ticket: Ticket) -> Receipt | None:
+    row = connection.execute(select(receipts).where(receipts.c.key == ticket.key)).first()
+    if row is None:
+        return None
+    if row.fingerprint != ticket.fingerprint:
+        raise ID_REUSED(field="id")
+    return Receipt(row.first_seq, row.last_seq, row.created)

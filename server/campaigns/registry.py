@@ -1,0 +1,135 @@
+"""The campaigns that this process holds in memory."""
+
+import asyncio
+import logging
+import secrets
+from collections import OrderedDict
+from contextlib import suppress
+from functools import partial
+from typing import Self
+from weakref import WeakValueDictionary
+
+from sqlalchemy import Connection, select
+
+from events.chain import GENESIS
+from events.store.database import Database, UnavailableError
+from events.store.tables import seeds
+from projections.sql.snapshots import state_at
+from projections.state import State
+from server.campaigns.live import LiveCampaign
+from server.campaigns.runner import Job, Runner, replace_seeds
+from server.clock import Clock
+from server.rules.play import Play
+from server.rules.problems import NOT_FOUND
+
+logger = logging.getLogger("relato.campaigns")
+
+KEPT_IN_MEMORY = 200
+POLL_SECONDS = 2
+
+
+class Campaigns:
+    """The most recently used stay loaded, as does any that a request or a socket still holds."""
+
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self.runner = Runner(database, clock)
+        self._database = database
+        self._recent: OrderedDict[str, LiveCampaign] = OrderedDict()
+        self._loaded: WeakValueDictionary[str, LiveCampaign] = WeakValueDictionary()
+        self._loading: dict[str, asyncio.Task[LiveCampaign]] = {}
+        self._hinted: set[str] = set()
+        self._news = asyncio.Event()
+
+    async def __aenter__(self) -> Self:
+        self._database.listen(self._hear)
+        self._following = asyncio.create_task(self._follow_others())
+        return self
+
+    async def __aexit__(self, *_error: object) -> None:
+        self._following.cancel()
+        await asyncio.wait([self._following, *self._loading.values()])
+        await self.runner.finish()
+
+    def loaded(self) -> list[LiveCampaign]:
+        return list(self._loaded.values())
+
+    def blank(self) -> LiveCampaign:
+        """A campaign that exists once its first command is committed. It is then loaded like any other."""
+        return LiveCampaign(self._database, secrets.token_hex(8), State(), GENESIS)
+
+    async def get(self, campaign: str) -> LiveCampaign:
+        """It may be behind other processes: call `refresh` before reading from it."""
+        live = self._loaded.get(campaign)
+        if live is None:
+            if campaign not in self._loading:
+                self._loading[campaign] = asyncio.create_task(self._load(campaign))
+            live = await asyncio.shield(self._loading[campaign])
+        self._recent[campaign] = live
+        self._recent.move_to_end(campaign)
+        if len(self._recent) > KEPT_IN_MEMORY:
+            self._recent.popitem(last=False)
+        return live
+
+    async def current(self, campaign: str) -> LiveCampaign:
+        live = await self.get(campaign)
+        await live.refresh()
+        return live
+
+    async def _load(self, campaign: str) -> LiveCampaign:
+        try:
+            state, head, seeded = await self._database.read(partial(_read_campaign, campaign=campaign))
+            if state.seq == 0:
+                raise NOT_FOUND()
+            live = LiveCampaign(self._database, campaign, state, head)
+            # Before anyone sends a nonce, so that no seed is ever chosen with the nonce in view.
+            if unseeded := {
+                m.id: m.commitment for m in state.members.values() if not m.removed and m.id not in seeded
+            }:
+                with suppress(UnavailableError):
+                    await self.runner.run(live, Job(None, partial(_reseed, lost=unseeded)))
+            self._loaded[campaign] = live
+            return live
+        finally:
+            del self._loading[campaign]
+
+    def _hear(self, topic: str) -> None:
+        if (live := self._loaded.get(topic)) and live.feed.sockets:
+            self._hinted.add(topic)
+            self._news.set()
+
+    async def _follow_others(self) -> None:
+        """Feed sockets with what other processes commit. Hints make it quick, and polling sure."""
+        loop = asyncio.get_running_loop()
+        poll_at = loop.time() + POLL_SECONDS
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout_at(poll_at):
+                    await self._news.wait()
+            self._news.clear()
+            hinted, self._hinted = self._hinted, set()
+            polling = loop.time() >= poll_at
+            if polling:
+                poll_at = loop.time() + POLL_SECONDS
+            watched = (live for live in self.loaded() if live.feed.sockets and (polling or live.id in hinted))
+            await asyncio.gather(*map(_refresh_quietly, watched))
+
+
+async def _refresh_quietly(live: LiveCampaign) -> None:
+    try:
+        await live.refresh()
+    except UnavailableError:
+        return
+    except Exception:
+        logger.exception("Campaign %s could not be brought up to date", live.id)
+
+
+def _read_campaign(connection: Connection, campaign: str) -> tuple[State, bytes, set[str]]:
+    state, head = state_at(connection, campaign)
+    return state, head, set(connection.scalars(select(seeds.c.member).where(seeds.c.campaign == campaign)))
+
+
+def _reseed(play: Play, lost: dict[str, str]) -> None:
+    """Another process may have replaced them first."""
+    replace_seeds(*(member for member, was in lost.items() if play.state.members[member].commitment == was))(
+        play
+    )

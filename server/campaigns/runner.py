@@ -1,0 +1,155 @@
+"""From a move to its committed events."""
+
+import asyncio
+import os
+from collections.abc import Callable
+from functools import partial
+
+from msgspec import Struct
+from sqlalchemy import Connection, select
+
+from events.chain import SALT_BYTES
+from events.codec import seal
+from events.dice import commitment_to
+from events.event import Record
+from events.facts.dice import SeedReplaced
+from events.facts.secrets import TextErased
+from events.store import log
+from events.store.database import Database, DuplicateError, UnavailableError
+from events.store.tables import seeds
+from server.campaigns.commits import Commit, CommitWriter
+from server.campaigns.live import LiveCampaign
+from server.campaigns.receipts import Receipt, Ticket, find_receipt
+from server.clock import Clock
+from server.rules.decide import Move, decide
+from server.rules.play import ENTROPY_BYTES, HistoryNeeded, Inputs, Lookup, Play, SeedNeeded
+from server.rules.problems import Refusal
+
+COMMANDS_WAITING = 256
+RACES_LOST = 100
+
+
+class Job(Struct):
+    actor: str | None
+    move: Move
+    ticket: Ticket | None = None
+    alongside: Callable[[Connection, Commit], None] | None = None
+
+
+class Result(Struct):
+    receipt: Receipt
+    # None if the command had been carried out before.
+    records: list[Record] | None
+
+
+class Runner:
+    """Commands of one campaign go one at a time. Those of different campaigns share commits."""
+
+    def __init__(self, database: Database, clock: Clock) -> None:
+        self.writer = CommitWriter(database)
+        # Called on the event loop after each commit.
+        self.listeners: list[Callable[[Commit], None]] = []
+        self._database = database
+        self._clock = clock
+        self._running: set[asyncio.Task[Result]] = set()
+
+    async def run(self, live: LiveCampaign, job: Job) -> Result:
+        """Once started it runs to its end, whatever becomes of the caller."""
+        if live.commands_waiting >= COMMANDS_WAITING:
+            raise UnavailableError("too many commands are waiting in one campaign")
+        live.commands_waiting += 1
+        task = asyncio.create_task(self._run_in_turn(live, job))
+        self._running.add(task)
+        task.add_done_callback(self._running.discard)
+        return await asyncio.shield(task)
+
+    async def finish(self) -> None:
+        if self._running:
+            await asyncio.wait(self._running)
+
+    async def _run_in_turn(self, live: LiveCampaign, job: Job) -> Result:
+        try:
+            async with live.lock:
+                return await self._run(live, job)
+        finally:
+            live.commands_waiting -= 1
+
+    async def _run(self, live: LiveCampaign, job: Job) -> Result:
+        """The usual command is new and up to date, and reads nothing. Unique keys catch the rest."""
+        for _race in range(RACES_LOST):
+            try:
+                return await self._commit(live, job, await self._decide(live, job))
+            except (Refusal, DuplicateError) as error:
+                doubtful = self._database.shared or live.in_doubt or isinstance(error, DuplicateError)
+                was_behind = doubtful and await live.catch_up()
+                if job.ticket and (
+                    receipt := await self._database.read(partial(find_receipt, ticket=job.ticket))
+                ):
+                    if doubtful:
+                        await live.catch_up()
+                    return Result(receipt, None)
+                if not was_behind:
+                    raise
+        raise UnavailableError("other processes kept getting there first")
+
+    async def _decide(self, live: LiveCampaign, job: Job) -> Play:
+        inputs = Inputs(live.id, self._clock(), os.urandom(ENTROPY_BYTES))
+        while True:
+            try:
+                return decide(live.state, inputs, job.actor, job.move)
+            except HistoryNeeded as need:
+                query = partial(log.read, campaign=live.id, selection=_selection(need.lookup, live.state.seq))
+                inputs.history[need.lookup] = await self._database.read(query)
+            except SeedNeeded as need:
+                seed = await self._database.read(partial(_pending_seed, campaign=live.id, member=need.member))
+                if seed is not None and commitment_to(seed) == live.state.members[need.member].commitment:
+                    inputs.seeds[need.member] = seed
+                else:
+                    # If we are merely behind, this commit loses its race and the command starts again.
+                    replacement = Job(None, replace_seeds(need.member))
+                    await self._commit(live, replacement, await self._decide(live, replacement))
+                    inputs.entropy = os.urandom(ENTROPY_BYTES)
+
+    async def _commit(self, live: LiveCampaign, job: Job, play: Play) -> Result:
+        receipt = Receipt(live.state.seq + 1, play.state.seq, play.created)
+        records, head = [], live.head
+        for event, text in play.events:
+            records.append(seal(live.id, event, text, head, os.urandom(2 * SALT_BYTES)))
+            head = records[-1].hash
+        if not records:
+            return Result(receipt, [])
+        commit = Commit(
+            live.id, live.state, play.state, records, play.created, play.new_seeds, job.ticket, job.alongside
+        )
+        try:
+            await self._database.write_grouped(self.writer, commit)
+        except UnavailableError:
+            live.in_doubt = True
+            raise
+        for listener in self.listeners:
+            listener(commit)
+        await live.advance(play.state, records)
+        if any(isinstance(record.event.data, TextErased) for record in records):
+            await self._database.scrub()
+        return Result(receipt, records)
+
+
+def replace_seeds(*members: str) -> Move:
+    def replace(play: Play) -> None:
+        for member in members:
+            play.emit(SeedReplaced(member, play.new_seed(member)))
+
+    return replace
+
+
+def _selection(lookup: Lookup, until: int) -> log.Selection:
+    if isinstance(lookup.key, int):
+        return log.Selection(seqs=[lookup.key], until=until)
+    if lookup.by == "scene":
+        return log.Selection(scene=lookup.key, until=until)
+    return log.Selection(subjects=[lookup.key], until=until)
+
+
+def _pending_seed(connection: Connection, campaign: str, member: str) -> bytes | None:
+    query = select(seeds.c.seed).where(seeds.c.campaign == campaign, seeds.c.member == member)
+    return connection.execute(query).scalar()

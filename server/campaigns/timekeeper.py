@@ -1,0 +1,80 @@
+"""Wakes each campaign when a deadline, a reminder or the end of an absence is due."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from functools import partial
+from typing import Self
+
+from sqlalchemy import Connection, select
+
+from events.store.database import Database, UnavailableError
+from events.store.tables import campaigns
+from server.campaigns.commits import Commit
+from server.campaigns.registry import Campaigns
+from server.campaigns.runner import Job
+from server.clock import Clock
+from server.rules.deadlines import keep_time
+
+logger = logging.getLogger("relato.deadlines")
+
+POLL_SECONDS = 0.5
+CAMPAIGNS_AT_A_TIME = 16
+
+
+class Timekeeper:
+    """Any number of processes may run one: an expiry is an event, and only one of them gets its seq."""
+
+    def __init__(self, database: Database, clock: Clock, loaded: Campaigns) -> None:
+        self._database = database
+        self._clock = clock
+        self._campaigns = loaded
+        self._nudged = asyncio.Event()
+        self._failing: set[str] = set()
+
+    async def __aenter__(self) -> Self:
+        self._campaigns.runner.listeners.append(self._notice)
+        self._ticking = asyncio.create_task(self._keep_ticking())
+        return self
+
+    async def __aexit__(self, *_error: object) -> None:
+        self._ticking.cancel()
+        await asyncio.wait([self._ticking])
+
+    async def tick(self) -> None:
+        """Do all that is due now."""
+        due = await self._database.read(partial(_due, now=self._clock().timestamp()))
+        for start in range(0, len(due), CAMPAIGNS_AT_A_TIME):
+            await asyncio.gather(*map(self._wake, due[start : start + CAMPAIGNS_AT_A_TIME]))
+
+    def _notice(self, commit: Commit) -> None:
+        # A wait for someone absent is due the moment that it begins.
+        if any(record.event.data.TYPE == "deadline.set" for record in commit.records):
+            self._nudged.set()
+
+    async def _keep_ticking(self) -> None:
+        while True:
+            with suppress(UnavailableError):
+                await self.tick()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(POLL_SECONDS):
+                    await self._nudged.wait()
+            self._nudged.clear()
+
+    async def _wake(self, campaign: str) -> None:
+        try:
+            live = await self._campaigns.current(campaign)
+            while (await self._campaigns.runner.run(live, Job(None, keep_time))).records:
+                pass
+            self._failing.discard(campaign)
+        except UnavailableError:
+            return
+        except Exception:
+            # One campaign's trouble must not stop the others' clocks, or fill the log.
+            if campaign not in self._failing:
+                self._failing.add(campaign)
+                logger.exception("The deadlines of campaign %s could not be kept", campaign)
+
+
+def _due(connection: Connection, now: float) -> list[str]:
+    return list(connection.scalars(select(campaigns.c.id).where(campaigns.c.wake_at <= now)))

@@ -1,0 +1,76 @@
+"""A campaign's pace settings, and counting time the way its clock does."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime, time, timedelta
+from functools import cache
+from typing import Annotated, Any, Literal, get_args
+from zoneinfo import ZoneInfo, available_timezones
+
+import msgspec
+from msgspec import Meta, Struct
+
+from server.rules import limits
+from server.rules.problems import Phrase, Problem
+
+Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
+LONGEST_DEADLINE = 366 * 24 * 3600
+# 0 turns the deadline or the reminder off.
+Period = Annotated[int, Meta(ge=0, le=LONGEST_DEADLINE)]
+
+BAD_PACE_SETTING = Problem("bad_pace_setting", 422, "The setting `{name}` has to be {expected}.")
+_SECONDS = Phrase("a whole number of seconds, from 0 to a year")
+_EXPECTED = {
+    "deadline_seconds": _SECONDS,
+    "reminder_seconds": _SECONDS,
+    "time_zone": Phrase("the name of a time zone, such as Europe/Madrid"),
+    "skip_weekdays": Phrase("a list of at most six days, such as saturday and sunday"),
+}
+
+
+class PaceSettings(Struct, frozen=True):
+    deadline_seconds: Period | None = None
+    # How long before a deadline the reminder comes. Null is a quarter of the period.
+    reminder_seconds: Period | None = None
+    time_zone: limits.Name = "UTC"
+    skip_weekdays: Annotated[tuple[Weekday, ...], Meta(max_length=len(WEEKDAYS) - 1)] = ()
+
+
+PACE_SETTINGS = PaceSettings.__struct_fields__
+
+
+def read_pace_settings(given: dict[str, Any]) -> dict[str, Any]:
+    for name, value in given.items():
+        try:
+            valid = msgspec.convert({name: value}, PaceSettings).time_zone in _time_zones()
+        except msgspec.ValidationError:
+            valid = False
+        if not valid:
+            raise BAD_PACE_SETTING(name=name, expected=_EXPECTED[name], field=f"settings.{name}")
+    settings: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(pace_of(given)))
+    return settings
+
+
+def pace_of(settings: Mapping[str, object]) -> PaceSettings:
+    return msgspec.convert(settings, PaceSettings)
+
+
+def later(start: datetime, seconds: float, pace: PaceSettings) -> datetime:
+    """When so many real seconds will have run, not counting the skipped weekdays of the campaign's zone."""
+    moment, left = start, timedelta(seconds=seconds)
+    zone = ZoneInfo(pace.time_zone)
+    while pace.skip_weekdays:
+        today = moment.astimezone(zone).date()
+        # In UTC, so that a day of 23 or 25 hours counts for what it lasts.
+        midnight = datetime.combine(today + timedelta(days=1), time(), zone).astimezone(UTC)
+        if WEEKDAYS[today.weekday()] not in pace.skip_weekdays:
+            if moment + left <= midnight:
+                break
+            left -= midnight - moment
+        moment = midnight
+    return moment + left
+
+
+@cache
+def _time_zones() -> frozenset[str]:
+    return frozenset(available_timezones() | {"UTC"})

@@ -1,0 +1,91 @@
+"""Dice outside a check: on their own, or inline in a post."""
+
+from collections.abc import Sequence
+
+from events.event import Audience
+from events.facts.dice import RollMade
+from projections.entities import Character
+from projections.visibility import scene_audience
+from server.rules import limits, notation
+from server.rules.command import Id, Ids, RollingCommand, decides
+from server.rules.lookups import (
+    find_managed_character,
+    find_running_scene,
+    introduce,
+    require_approved,
+    whisper_audience,
+)
+from server.rules.play import Play
+from server.rules.problems import Problem
+
+TOO_MANY_DICE_IN_POST = Problem(
+    "too_many_dice_in_post", 422, "The rolls of one post can have {limit} dice in all."
+)
+
+
+class RollDice(RollingCommand, frozen=True, tag="roll_dice"):
+    """Roll an expression, with a character's numbers as `@name`. With `to` it is hidden; `[]` is GMs only."""
+
+    scene: Id
+    # Its length is checked with its syntax, which points at the fault.
+    expression: limits.Prose
+    character: Id | None = None
+    to: Ids | None = None
+
+
+@decides(RollDice)
+def roll_dice(play: Play, command: RollDice) -> None:
+    scene = find_running_scene(play, command.scene)
+    character = None if command.character is None else find_managed_character(play, command.character)
+    to = whisper_audience(play, command.to, scene_audience(play.state, scene.id))
+    [expression] = read_expressions(play, [command.expression], character)
+    roll = play.new_id("r")
+    if character is not None:
+        introduce(play, character.id, scene.id, to)
+    record_roll(play, expression, roll, scene.id, to, command.character, inline=False)
+
+
+def read_expressions(
+    play: Play, typed: Sequence[str], character: Character | None
+) -> list[notation.Expression]:
+    if not typed:
+        return []
+    values: dict[str, int] = {}
+    if character is not None and play.viewer.sees_sheet(character):
+        sheet = character.sheet
+        values = {name: pool.value for name, pool in sheet.pools.items()} | {"armour": sheet.armour}
+        values |= {trait.name: trait.level for trait in sheet.traits if trait.level is not None}
+        values |= sheet.derived | sheet.attributes
+    expressions = [notation.parse(text, values) for text in typed]
+    if character is not None and any(expression.values for expression in expressions):
+        require_approved(character)
+    if sum(expression.dice_count for expression in expressions) > limits.ROLL_DICE:
+        raise TOO_MANY_DICE_IN_POST(limit=limits.ROLL_DICE, field="text")
+    return expressions
+
+
+def record_roll(
+    play: Play,
+    expression: notation.Expression,
+    subject: str,
+    scene: str | None,
+    to: Audience,
+    character: str | None,
+    *,
+    inline: bool,
+    passage: int | None = None,
+) -> None:
+    rolled = expression.roll(play.draw)
+    roll = RollMade(
+        subject=subject,
+        inline=inline,
+        passage=passage,
+        character=character,
+        expression=expression.text,
+        label=expression.label,
+        values=dict(expression.values),
+        dice=rolled.dice,
+        working=rolled.working,
+        total=rolled.total,
+    )
+    play.emit(roll, scene, to=to)

@@ -1,0 +1,221 @@
+"""The first rung: objecting, offering and answering."""
+
+from events.facts.characters import Effect
+from events.facts.checks import Terms
+from events.facts.conflicts import (
+    PLOT,
+    ConflictOpened,
+    OfferAnswered,
+    OfferMade,
+    OfferReviewed,
+    OfferWithdrawn,
+)
+from projections.entities import Conflict, Offer
+from projections.visibility import audience_of
+from server.rules import ladder, limits
+from server.rules.checks import TermsRequest, read_terms, terms_need_gm
+from server.rules.command import Command, Id, Ids, decides, distinct, written
+from server.rules.edits import find_turn
+from server.rules.lookups import (
+    find_character,
+    find_running_scene,
+    finished_or_unknown,
+    introduce,
+    require_approved,
+    require_in_play,
+    require_in_scene,
+)
+from server.rules.play import Play
+from server.rules.pools import Effects, gives, read_effects, require_payable
+from server.rules.problems import NOT_FOUND, Problem
+
+TWO_PARTIES = Problem("two_parties", 422, "A conflict needs two or more parties: characters, or `plot`.")
+TURN_NOT_OPEN_HERE = Problem(
+    "turn_not_open_here", 422, "An objection has to point at a turn that everyone in this scene can read."
+)
+OUTCOME_OR_CHECK = Problem(
+    "outcome_or_check", 422, "An offer has effects or a check, not both. Give a check's effects to its sides."
+)
+TOO_MANY_OFFERS = Problem("too_many_offers", 422, "A conflict takes at most {limit} offers. Call a vote.")
+OFFER_CLOSED = Problem("offer_closed", 409, "That offer is no longer on the table. Make a new one.")
+ALREADY_ANSWERED = Problem("already_answered", 409, "You have answered that offer, or made it.")
+PARTY_NEEDED = Problem(
+    "party_needed", 422, "You speak for several parties. Say which one answers, in `party`."
+)
+NOT_YOUR_OFFER = Problem("not_your_offer", 403, "Only whoever made an offer can withdraw it.")
+NO_APPROVAL_PENDING = Problem("no_approval_pending", 409, "That offer is not waiting for a GM's approval.")
+
+
+class OpenConflict(Command, frozen=True, tag="open_conflict"):
+    """Open a conflict between characters, or with `"plot"`. With `turn`, it is an objection to that turn."""
+
+    scene: Id
+    parties: Ids
+    text: limits.Prose
+    turn: Id | None = None
+
+
+class MakeOffer(Command, frozen=True, tag="make_offer"):
+    """Offer an outcome or the terms of a `check`, and so accept it. `counters` rejects an earlier offer."""
+
+    conflict: Id
+    text: limits.Prose
+    effects: Effects = ()
+    check: TermsRequest | None = None
+    counters: Id | None = None
+
+
+class AnswerOffer(Command, frozen=True, tag="answer_offer"):
+    """Accept or reject an offer, for good. `party` is needed only if you speak for several."""
+
+    offer: Id
+    accept: bool
+    party: Id | None = None
+
+
+class ApproveOffer(Command, frozen=True, tag="approve_offer"):
+    """GM: allow or refuse an offer that gives or touches a non-party. This is not the plot's consent."""
+
+    offer: Id
+    approve: bool
+
+
+class WithdrawOffer(Command, frozen=True, tag="withdraw_offer"):
+    """Take back your offer."""
+
+    offer: Id
+
+
+@decides(OpenConflict)
+def open_conflict(play: Play, command: OpenConflict) -> None:
+    scene = find_running_scene(play, command.scene)
+    parties = distinct(command.parties, "parties")
+    if len(parties) < 2:
+        raise TWO_PARTIES(field="parties")
+    characters = [find_character(play, party) for party in parties if party != PLOT]
+    if not play.actor.is_gm and not ladder.parties_spoken_for(play, parties, scene.id):
+        raise ladder.NOT_A_PARTY(field="parties")
+    for character in characters:
+        require_in_play(play, character)
+        if character.owner is not None:
+            require_in_scene(play, character, scene)
+    if command.turn is not None:
+        posted = find_turn(play, command.turn).posted
+        if posted.event.scene != scene.id or posted.readers != audience_of(play.state, scene):
+            raise TURN_NOT_OPEN_HERE(field="turn")
+    conflict = play.new_id("k")
+    for character in characters:
+        introduce(play, character.id, scene.id)
+    play.emit(ConflictOpened(conflict, parties, command.turn), scene.id, text=written(command.text))
+
+
+@decides(MakeOffer)
+def make_offer(play: Play, command: MakeOffer) -> None:
+    conflict = ladder.find_conflict(play, command.conflict)
+    mine = ladder.parties_spoken_for(play, conflict.parties, conflict.scene)
+    if not mine:
+        raise ladder.NOT_A_PARTY()
+    ladder.require_negotiation(conflict)
+    if command.effects and command.check:
+        raise OUTCOME_OR_CHECK(field="effects")
+    if len(conflict.offers) >= limits.LIST_ITEMS:
+        raise TOO_MANY_OFFERS(limit=limits.LIST_ITEMS)
+    effects = read_effects(play, command.effects)
+    terms = read_terms(play, play.state.scenes[conflict.scene], command.check) if command.check else None
+    needs_gm = _needs_gm(play, conflict, effects, terms)
+    offer = play.new_id("o")
+    if command.counters is not None:
+        _reject_for(play, conflict, command.counters, mine)
+    for character in _characters_named(effects, terms):
+        introduce(play, character, conflict.scene)
+    made = OfferMade(
+        offer, conflict.id, mine, effects, terms, command.counters, needs_gm and not play.actor.is_gm
+    )
+    play.emit(made, conflict.scene, text=written(command.text))
+    _adopt_if_agreed(play, conflict.id, offer)
+
+
+@decides(AnswerOffer)
+def answer_offer(play: Play, command: AnswerOffer) -> None:
+    conflict, offer = _find_offer(play, command.offer)
+    mine = ladder.parties_spoken_for(play, conflict.parties, conflict.scene)
+    if not mine or command.party not in (None, *mine):
+        raise ladder.NOT_A_PARTY()
+    _require_standing(conflict, offer)
+    if command.party is None and len(mine) > 1:
+        raise PARTY_NEEDED(field="party")
+    party = command.party or mine[0]
+    if party in offer.answers:
+        raise ALREADY_ANSWERED()
+    play.emit(OfferAnswered(offer.id, conflict.id, party, command.accept), conflict.scene)
+    _adopt_if_agreed(play, conflict.id, offer.id)
+
+
+@decides(ApproveOffer)
+def approve_offer(play: Play, command: ApproveOffer) -> None:
+    conflict, offer = _find_offer(play, command.offer)
+    play.require_gm()
+    ladder.require_negotiation(conflict)
+    # A rejected offer can still be approved, which puts it on the ballot.
+    if offer.approval != "pending" or offer.status == "withdrawn":
+        raise NO_APPROVAL_PENDING()
+    play.emit(OfferReviewed(offer.id, conflict.id, command.approve), conflict.scene)
+    _adopt_if_agreed(play, conflict.id, offer.id)
+
+
+@decides(WithdrawOffer)
+def withdraw_offer(play: Play, command: WithdrawOffer) -> None:
+    conflict, offer = _find_offer(play, command.offer)
+    if offer.author != play.actor.id:
+        raise NOT_YOUR_OFFER()
+    _require_standing(conflict, offer)
+    play.emit(OfferWithdrawn(offer.id, conflict.id), conflict.scene)
+
+
+def _find_offer(play: Play, offer_id: str) -> tuple[Conflict, Offer]:
+    for conflict in play.state.conflicts.values():
+        if offer_id in conflict.offers:
+            return ladder.find_conflict(play, conflict.id), conflict.offers[offer_id]
+    raise finished_or_unknown(play, offer_id, OfferMade, ladder.CONFLICT_ENDED)
+
+
+def _require_standing(conflict: Conflict, offer: Offer) -> None:
+    ladder.require_negotiation(conflict)
+    if offer.status != "open" or offer.approval == "refused":
+        raise OFFER_CLOSED()
+
+
+def _reject_for(play: Play, conflict: Conflict, offer_id: str, parties: tuple[str, ...]) -> None:
+    countered = conflict.offers.get(offer_id)
+    if countered is None:
+        raise NOT_FOUND()
+    party = next((party for party in parties if party not in countered.answers), None)
+    if countered.status == "open" and party is not None:
+        play.emit(OfferAnswered(countered.id, conflict.id, party, accept=False), conflict.scene)
+
+
+def _needs_gm(play: Play, conflict: Conflict, effects: tuple[Effect, ...], terms: Terms | None) -> bool:
+    if terms is not None:
+        return terms_need_gm(play, terms, conflict.parties)
+    return any(effect.character not in conflict.parties or gives(play.state, effect) for effect in effects)
+
+
+def _characters_named(effects: tuple[Effect, ...], terms: Terms | None) -> list[str]:
+    sides = terms.sides if terms else ()
+    stakes = [effect for side in sides for effect in side.on_success + side.on_failure]
+    return [side.character for side in sides] + [effect.character for effect in (*effects, *stakes)]
+
+
+def _adopt_if_agreed(play: Play, conflict_id: str, offer_id: str) -> None:
+    conflict = play.state.conflicts[conflict_id]
+    offer = conflict.offers[offer_id]
+    agreed = all(offer.answers.get(party) for party in conflict.parties)
+    if not agreed or offer.approval in ("pending", "refused"):
+        return
+    # A hidden sheet pays what it can: a refusal would tell how much it has.
+    open_effects = [e for e in offer.effects if play.viewer.sees_sheet(play.state.characters[e.character])]
+    for effect in open_effects:
+        if not gives(play.state, effect):
+            require_approved(play.state.characters[effect.character])
+    require_payable(play.state, open_effects)
+    ladder.adopt(play, conflict, offer, by_vote=False)

@@ -1,0 +1,185 @@
+"""One command's turn at the table: what it may know, and the events that it makes."""
+
+import hmac
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from events.dice import DiceStream, commitment_to
+from events.event import Audience, Event, Fact, Record, narrowed, widened
+from events.facts.dice import DiceDrawn, DiceFact
+from projections.entities import Member
+from projections.folds import fold
+from projections.state import State
+from projections.visibility import Viewer, scene_audience
+from server.rules import markup
+from server.rules.problems import GM_ONLY, Problem
+
+ENTROPY_BYTES = 48
+
+OUTDATED_COMMITMENT = Problem(
+    "outdated_commitment",
+    409,
+    "Your dice seed has changed since this was sent. Send it again with the new one.",
+)
+
+
+class Lookup(Struct, frozen=True):
+    """A question to the log: the events about a subject, in a scene, or with one seq."""
+
+    by: Literal["subject", "scene", "seq"]
+    key: str | int
+
+
+class HistoryNeeded(Exception):
+    """The rules read nothing themselves. The runner fetches this and decides again."""
+
+    def __init__(self, lookup: Lookup) -> None:
+        self.lookup = lookup
+
+
+class SeedNeeded(Exception):
+    """Like HistoryNeeded, for a member's pending dice seed."""
+
+    def __init__(self, member: str) -> None:
+        self.member = member
+
+
+class Inputs(Struct):
+    """All that a decision depends on besides the state and the command."""
+
+    campaign: str
+    now: datetime
+    # ENTROPY_BYTES random bytes, from which ids, seeds and the server's nonces are made.
+    entropy: bytes
+    history: dict[Lookup, Sequence[Record]] = {}
+    seeds: dict[str, bytes] = {}
+
+
+class Play:
+    """Each emitted event is folded into a fork of the state at once, so later rules see its result."""
+
+    def __init__(self, state: State, inputs: Inputs, actor: str | None) -> None:
+        self.state = state.fork()
+        self.now = inputs.now
+        self.actor_id = actor
+        self.events: list[tuple[Event, str | None]] = []
+        self.created: str | None = None
+        self.new_seeds: dict[str, bytes] = {}
+        # Whose seed is drawn from, and what the client sent for it. On a deadline there is no client.
+        self.roller = actor
+        self.nonce: str | None = None
+        self.known_commitment: str | None = None
+        self._inputs = inputs
+        self._stream: DiceStream | None = None
+        self._rolls: list[Event] = []
+
+    @property
+    def actor(self) -> Member:
+        assert self.actor_id is not None, "the server is acting"
+        return self.state.members[self.actor_id]
+
+    @property
+    def viewer(self) -> Viewer:
+        return Viewer(self.state, self.actor)
+
+    @property
+    def settings(self) -> Mapping[str, object]:
+        return self.state.campaign.settings
+
+    def require_gm(self) -> None:
+        if not self.actor.is_gm:
+            raise GM_ONLY()
+
+    def new_id(self, letter: str) -> str:
+        """A command's first id is its `created`. Ids rise with seq, which keeps indexes compact."""
+        made = f"{letter}{self.state.seq + 1:06x}{self._inputs.entropy[44:47].hex()}"
+        self.created = self.created or made
+        return made
+
+    def recall(self, lookup: Lookup) -> Sequence[Record]:
+        if lookup not in self._inputs.history:
+            raise HistoryNeeded(lookup)
+        return self._inputs.history[lookup]
+
+    def emit(
+        self,
+        fact: Fact,
+        scene: str | None = None,
+        *,
+        to: Audience = None,
+        text: str | None = None,
+        signed: bool = True,
+    ) -> Event:
+        """Record a fact for all who see the scene or, with `to`, for those of them who are listed.
+
+        The actor is named only if `signed`, and if they may see the event: naming them would let them in.
+        """
+        audience = narrowed(scene_audience(self.state, scene), to)
+        actor = self.actor_id if signed else None
+        if actor is not None and audience is not None and actor not in audience:
+            audience, actor = (widened(audience, (actor,)), actor) if self.actor.is_gm else (audience, None)
+        if to is not None:
+            fact = replace(fact, private=True)
+        return self._append(fact, actor, scene, audience, text)
+
+    def emit_opening(self, fact: Fact, scene: str, audience: Audience, text: str | None) -> Event:
+        """Record a fact that opens a scene to an audience, which all that follows in it then has."""
+        return self._append(fact, self.actor_id, scene, audience, text)
+
+    def _append(
+        self, fact: Fact, actor: str | None, scene: str | None, audience: Audience, text: str | None
+    ) -> Event:
+        if text is not None:
+            text = markup.clean(text)
+            markup.refuse_secrets(text)
+        event = Event(self.state.seq + 1, self.now, actor, scene, audience, fact)
+        fold(self.state, event)
+        self.events.append((event, text if text and not text.isspace() else None))
+        if isinstance(fact, DiceFact):
+            self._rolls.append(event)
+        return event
+
+    def new_seed(self, member: str) -> str:
+        """Give a member a new pending seed, and return its commitment."""
+        self.new_seeds[member] = hmac.digest(self._inputs.entropy[:32], member.encode(), "sha256")
+        return commitment_to(self.new_seeds[member])
+
+    def draw(self, sides: int) -> int:
+        """Roll one die. Nothing may be refused after this, or the refusal would tell the face."""
+        if self._stream is None:
+            assert self.roller is not None, "say whose seed the server rolls with"
+            if self.known_commitment not in (None, self.state.members[self.roller].commitment):
+                raise OUTDATED_COMMITMENT()
+            if self.roller not in self._inputs.seeds:
+                raise SeedNeeded(self.roller)
+            seed = self._inputs.seeds[self.roller]
+            self._stream = DiceStream(seed, self._inputs.campaign, self.roller, self._nonce_used)
+        return self._stream.draw(sides)
+
+    def prove_dice(self) -> None:
+        """Close the command with the proof of all that it drew."""
+        if self._stream is None or self.roller is None:
+            return
+        first = self._rolls[0]
+        assert all(roll.audience == first.audience for roll in self._rolls), "rolls share one audience"
+        seed = self._inputs.seeds[self.roller]
+        proof = DiceDrawn(
+            member=self.roller,
+            commitment=commitment_to(seed),
+            seed=seed.hex(),
+            nonce=self._nonce_used,
+            nonce_by="client" if self.nonce else "server",
+            next_commitment=self.new_seed(self.roller),
+            draws=tuple(self._stream.draws),
+            rolls=tuple(roll.seq for roll in self._rolls),
+            subject=first.data.subject_id,
+        )
+        self.emit(proof, first.scene, to=first.audience if first.data.private else None)
+
+    @property
+    def _nonce_used(self) -> str:
+        return self.nonce or self._inputs.entropy[32:44].hex()

@@ -1,0 +1,132 @@
+"""Every change to a pool, and the effects that ask for one."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from events.event import Event, narrowed
+from events.facts.characters import Effect, Pool, PoolChanged, PoolExplained
+from projections.entities import Character
+from projections.state import State
+from projections.visibility import audience_of
+from server.rules import limits
+from server.rules.command import Command, Id, decides
+from server.rules.lookups import find_character, find_managed_character, known_name, require_approved
+from server.rules.play import Play
+from server.rules.problems import Problem
+
+NO_SUCH_POOL = Problem("no_such_pool", 422, "{name} has no pool called “{pool}”.")
+CANNOT_PAY = Problem(
+    "cannot_pay", 422, "{name} cannot pay that: {pool} is at {value} and would go to {result}."
+)
+ABOVE_MAXIMUM = Problem("above_maximum", 422, "{pool} of {name} cannot go above {max}.")
+NO_CHANGE = Problem("no_change", 422, "That would change nothing. Give a number other than 0.")
+GIFT_NEEDS_GM = Problem("gift_needs_gm", 403, "Only a GM, an adopted offer or the rules can restore a pool.")
+
+
+class EffectRequest(Struct, frozen=True, forbid_unknown_fields=True):
+    character: Id
+    pool: limits.Name
+    by: limits.Number
+
+
+Effects = Annotated[tuple[EffectRequest, ...], Meta(max_length=limits.LIST_ITEMS)]
+
+
+class AdjustPool(Command, frozen=True, tag="adjust_pool"):
+    """Spend from your own pool or, as a GM, move any. The text says why."""
+
+    character: Id
+    pool: limits.Name
+    by: limits.Number
+    text: limits.Prose | None = None
+
+
+@decides(AdjustPool)
+def adjust_pool(play: Play, command: AdjustPool) -> None:
+    character = find_managed_character(play, command.character)
+    pool = _find_pool(play, character, command.pool)
+    effect = Effect(character.id, command.pool, command.by)
+    if command.by == 0:
+        raise NO_CHANGE(field="by")
+    if not play.actor.is_gm:
+        if gives(play.state, effect):
+            raise GIFT_NEEDS_GM()
+        require_approved(character)
+    if pool.value + command.by > _ceiling(pool):
+        raise ABOVE_MAXIMUM(name=character.name, pool=command.pool, max=_ceiling(pool), field="by")
+    require_payable(play.state, [effect])
+    change_pool(play, effect, "adjustment", text=command.text)
+
+
+def read_effects(play: Play, requests: Iterable[EffectRequest]) -> tuple[Effect, ...]:
+    effects = tuple(Effect(request.character, request.pool, request.by) for request in requests)
+    for effect in effects:
+        character = find_character(play, effect.character)
+        # Refusing would tell which pools a hidden sheet has. An effect on one that it lacks does nothing.
+        if play.viewer.sees_sheet(character):
+            _find_pool(play, character, effect.pool)
+    return effects
+
+
+def gives(state: State, effect: Effect) -> bool:
+    harm = effect.pool in state.characters[effect.character].sheet.harm_pools
+    return effect.by < 0 if harm else effect.by > 0
+
+
+def require_payable(state: State, effects: Iterable[Effect]) -> None:
+    for effect in _netted(effects):
+        character = state.characters[effect.character]
+        pool = character.sheet.pools.get(effect.pool)
+        if pool and not gives(state, effect) and not 0 <= pool.value + effect.by <= _ceiling(pool):
+            result = pool.value + effect.by
+            raise CANNOT_PAY(name=character.name, pool=effect.pool, value=pool.value, result=result)
+
+
+def apply_effects(play: Play, effects: Iterable[Effect], reason: str, cause: Event) -> None:
+    """Apply effects all together, each stopping at its pool's bounds."""
+    for effect in _netted(effects):
+        change_pool(play, effect, reason, cause)
+
+
+def change_pool(
+    play: Play, effect: Effect, reason: str, cause: Event | None = None, text: str | None = None
+) -> None:
+    """The one place where a pool moves. The change has the sheet's audience, whoever saw its cause."""
+    character = play.state.characters[effect.character]
+    pool = character.sheet.pools.get(effect.pool)
+    if pool is None:
+        return
+    value = max(0, min(pool.value + effect.by, _ceiling(pool)))
+    by = value - pool.value
+    if by == 0:
+        return
+    readers = audience_of(play.state, character)
+    if cause is None or cause.audience is None:
+        changed = PoolChanged(character.id, effect.pool, by, value, reason, cause.seq if cause else None)
+        play.emit(changed, cause.scene if cause else None, to=readers, text=text)
+        return
+    change = play.emit(
+        PoolChanged(character.id, effect.pool, by, value, None, None), to=readers, signed=False
+    )
+    explained = PoolExplained(character.id, effect.pool, change.seq, reason, cause.seq)
+    play.emit(explained, cause.scene, to=narrowed(readers, cause.audience if cause.data.private else None))
+
+
+def _netted(effects: Iterable[Effect]) -> list[Effect]:
+    net: Counter[tuple[str, str]] = Counter()
+    for effect in effects:
+        net[effect.character, effect.pool] += effect.by
+    return [Effect(character, pool, by) for (character, pool), by in net.items()]
+
+
+def _find_pool(play: Play, character: Character, name: str) -> Pool:
+    if name not in character.sheet.pools:
+        raise NO_SUCH_POOL(name=known_name(play, character), pool=name, field="pool")
+    return character.sheet.pools[name]
+
+
+def _ceiling(pool: Pool) -> int:
+    return limits.NUMBER if pool.max is None else pool.max

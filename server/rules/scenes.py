@@ -1,0 +1,253 @@
+"""Opening, casting, pausing and closing scenes."""
+
+from msgspec import UNSET, UnsetType
+
+from events.event import Audience, widened
+from events.facts.scenes import (
+    Order,
+    SceneChanged,
+    SceneClosed,
+    SceneKind,
+    SceneOpened,
+    ScenePaused,
+    SceneReopened,
+    SceneResumed,
+)
+from projections.entities import Character, Scene
+from projections.state import AFFAIRS
+from projections.visibility import admits, audience_of
+from server.rules import limits, rotation
+from server.rules.calendar import Period
+from server.rules.command import Command, Id, Ids, decides, distinct, tidy
+from server.rules.lookups import (
+    SCENE_CLOSED,
+    find_character,
+    find_managed_character,
+    find_running_scene,
+    find_scene,
+    introduce,
+    require_in_play,
+    require_in_scene,
+)
+from server.rules.play import Play
+from server.rules.problems import Problem
+from server.rules.secrets import admit
+from server.rules.systems import system_of
+from server.rules.table import ALREADY_SO
+
+JOINT_NEEDS_TWO = Problem(
+    "joint_needs_two", 422, "A joint scene needs the characters of two or more players."
+)
+JOINT_IS_FREE = Problem("joint_is_free", 422, "In a joint scene people post in any order. Leave `order` out.")
+NOT_YOUR_SCENE = Problem("not_your_scene", 403, "Only a GM or whoever opened the scene can do this.")
+UNFINISHED_BUSINESS = Problem(
+    "unfinished_business", 409, "A conflict, check or vote is still open in this scene. Settle it first."
+)
+CAST_FULL = Problem("cast_full", 422, "A scene has at most {limit} characters.")
+
+
+class OpenScene(Command, frozen=True, tag="open_scene"):
+    """Open a scene. A secret one is for its characters' players and the GMs. The text sets the scene."""
+
+    title: limits.Name
+    characters: Ids
+    kind: SceneKind = "turns"
+    order: Order = "free"
+    deadline_seconds: Period | None = None
+    secret: bool = False
+    text: limits.Prose | None = None
+
+
+class ChangeScene(Command, frozen=True, tag="change_scene"):
+    """GM: rename, recast or reorder a scene, or set its deadline (0 for none, null for the campaign's)."""
+
+    scene: Id
+    title: limits.Name | None = None
+    characters: Ids | None = None
+    order: Order | None = None
+    deadline_seconds: Period | UnsetType | None = UNSET
+
+
+class JoinScene(Command, frozen=True, tag="join_scene"):
+    """Bring your character into a scene that you can see."""
+
+    scene: Id
+    character: Id
+
+
+class LeaveScene(Command, frozen=True, tag="leave_scene"):
+    """Take your character out of a scene."""
+
+    scene: Id
+    character: Id
+
+
+class CloseScene(Command, frozen=True, tag="close_scene"):
+    """End a scene that you opened or, as a GM, any."""
+
+    scene: Id
+
+
+class ReopenScene(Command, frozen=True, tag="reopen_scene"):
+    """GM: open a closed scene again."""
+
+    scene: Id
+
+
+class PauseScene(Command, frozen=True, tag="pause_scene"):
+    """A safety signal that stops play in a scene. Anyone may send it, and nothing records who did."""
+
+    scene: Id
+
+
+class ResumeScene(Command, frozen=True, tag="resume_scene"):
+    """GM: lift a pause."""
+
+    scene: Id
+
+
+@decides(OpenScene)
+def open_scene(play: Play, command: OpenScene) -> None:
+    cast = _find_cast(play, command.characters)
+    owners = tuple({character.owner for character in cast if character.owner is not None})
+    if command.kind == "joint" and len(owners) < 2:
+        raise JOINT_NEEDS_TWO(field="characters")
+    if command.kind == "joint" and command.order != "free":
+        raise JOINT_IS_FREE(field="order")
+    audience: Audience = widened(owners, (play.actor.id,)) if command.secret else None
+    opened = SceneOpened(
+        scene=play.new_id("s"),
+        title=tidy(command.title, "title"),
+        kind=command.kind,
+        characters=command.characters,
+        order=command.order,
+        deadline_seconds=command.deadline_seconds,
+        rotation=rotation.first_rotation(play.state, command.characters, command.order),
+    )
+    play.emit_opening(opened, opened.scene, audience, command.text)
+    for character in cast:
+        introduce(play, character.id, opened.scene)
+
+
+@decides(ChangeScene)
+def change_scene(play: Play, command: ChangeScene) -> None:
+    scene = find_scene(play, command.scene)
+    play.require_gm()
+    if scene.kind == "joint" and command.order not in (None, "free"):
+        raise JOINT_IS_FREE(field="order")
+    _recast(
+        play,
+        scene,
+        scene.characters if command.characters is None else command.characters,
+        title=tidy(command.title or scene.title, "title"),
+        order=command.order,
+        deadline_seconds=command.deadline_seconds,
+    )
+
+
+@decides(JoinScene)
+def join_scene(play: Play, command: JoinScene) -> None:
+    scene = find_running_scene(play, command.scene)
+    character = find_managed_character(play, command.character)
+    if character.id in scene.characters:
+        raise ALREADY_SO()
+    if len(scene.characters) >= limits.LIST_ITEMS:
+        raise CAST_FULL(limit=limits.LIST_ITEMS)
+    _recast(play, scene, (*scene.characters, character.id))
+
+
+@decides(LeaveScene)
+def leave_scene(play: Play, command: LeaveScene) -> None:
+    scene = find_scene(play, command.scene)
+    character = find_managed_character(play, command.character)
+    if scene.closed:
+        raise SCENE_CLOSED()
+    require_in_scene(play, character, scene)
+    _recast(play, scene, tuple(other for other in scene.characters if other != character.id))
+
+
+@decides(CloseScene)
+def close_scene(play: Play, command: CloseScene) -> None:
+    scene = find_scene(play, command.scene)
+    if not play.actor.is_gm and scene.opened_by != play.actor.id:
+        raise NOT_YOUR_SCENE()
+    if scene.closed:
+        raise SCENE_CLOSED()
+    affairs = (affair for name in AFFAIRS for affair in getattr(play.state, name).values())
+    if any(a.scene == scene.id and not a.finished and play.viewer.sees_affair(a) for a in affairs):
+        raise UNFINISHED_BUSINESS()
+    close(play, scene)
+
+
+@decides(ReopenScene)
+def reopen_scene(play: Play, command: ReopenScene) -> None:
+    scene = find_scene(play, command.scene)
+    play.require_gm()
+    if not scene.closed:
+        raise ALREADY_SO()
+    fresh = rotation.first_rotation(play.state, scene.characters, scene.order, scene.rotation.round)
+    play.emit(SceneReopened(scene.id, fresh), scene.id)
+
+
+@decides(PauseScene, spectators=True)
+def pause_scene(play: Play, command: PauseScene) -> None:
+    scene = find_scene(play, command.scene)
+    if scene.paused:
+        raise ALREADY_SO()
+    # For all that follows from it too, such as the deadlines that stop.
+    play.actor_id = None
+    play.emit(ScenePaused(scene.id), scene.id)
+
+
+@decides(ResumeScene)
+def resume_scene(play: Play, command: ResumeScene) -> None:
+    scene = find_scene(play, command.scene)
+    play.require_gm()
+    if not scene.paused:
+        raise ALREADY_SO()
+    play.emit(SceneResumed(scene.id), scene.id)
+
+
+def close(play: Play, scene: Scene) -> None:
+    closed = play.emit(SceneClosed(scene.id), scene.id)
+    system_of(play.state).scene_closed(play, scene, closed)
+
+
+def _find_cast(play: Play, characters: tuple[str, ...], present: tuple[str, ...] = ()) -> list[Character]:
+    """The characters named that are not `present` already."""
+    newcomers = [find_character(play, c) for c in distinct(characters, "characters") if c not in present]
+    for character in newcomers:
+        require_in_play(play, character)
+    return newcomers
+
+
+def _recast(
+    play: Play,
+    scene: Scene,
+    characters: tuple[str, ...],
+    *,
+    title: str | None = None,
+    order: Order | None = None,
+    deadline_seconds: int | UnsetType | None = UNSET,
+) -> None:
+    newcomers = _find_cast(play, characters, scene.characters)
+    owners = (play.state.members[character.owner] for character in newcomers if character.owner is not None)
+    audience = audience_of(play.state, scene)
+    if outsiders := tuple(
+        {owner.id for owner in owners if not owner.removed and not admits(audience, owner)}
+    ):
+        admit(play, scene, outsiders)
+    for character in newcomers:
+        introduce(play, character.id, scene.id)
+    order = order or scene.order
+    changed = SceneChanged(
+        scene=scene.id,
+        title=title or scene.title,
+        characters=characters,
+        order=order,
+        deadline_seconds=scene.deadline_seconds if deadline_seconds is UNSET else deadline_seconds,
+        rotation=rotation.after_recasting(play.state, scene, characters, order),
+    )
+    play.emit(changed, scene.id)
+    if scene.kind == "joint" and not scene.closed and not changed.rotation.pending:
+        close(play, play.state.scenes[scene.id])

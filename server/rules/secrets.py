@@ -1,0 +1,172 @@
+"""Revealing what was secret. Nothing else ever widens an audience."""
+
+from collections.abc import Sequence
+
+from events.event import Audience, Record, narrowed, widened
+from events.facts.characters import CharacterReassigned, PoolExplained
+from events.facts.checks import CheckCalled
+from events.facts.dice import DiceDrawn, RollMade
+from events.facts.secrets import SecretRevealed, TextErased
+from events.facts.turns import PassagePosted, TurnPosted
+from projections.entities import Character, Scene
+from projections.visibility import admits, audience_of, scene_audience
+from server.rules import limits
+from server.rules.command import Command, Id, Ids, decides
+from server.rules.lookups import (
+    find_character,
+    find_event,
+    find_member,
+    find_scene,
+    introduce,
+    whisper_audience,
+)
+from server.rules.play import Lookup, Play
+from server.rules.problems import Problem
+from server.rules.table import ALREADY_SO
+
+# Keeps the event's line in an archive well under its limit.
+SEQS_IN_ONE_REVEAL = 20_000
+
+ONE_SECRET = Problem("one_secret", 422, "Name one thing to reveal: an `event`, a `scene` or a `character`.")
+NOT_YOUR_SECRET = Problem("not_your_secret", 403, "Only a GM or the keeper of this secret can reveal it.")
+NOT_REVEALABLE = Problem(
+    "not_revealable",
+    422,
+    "That event is not a whisper, a secret passage, a note, a hidden roll or a hidden check. "
+    "Reveal its scene or its sheet instead.",
+)
+OWNER_CANNOT_PLAY = Problem(
+    "owner_cannot_play", 422, "A spectator cannot have a character. Make them a player first."
+)
+
+
+class Reveal(Command, frozen=True, tag="reveal"):
+    """Show a secret `event` (a seq), `scene` or `character` sheet `to` more members, or else to all."""
+
+    event: limits.Positive | None = None
+    scene: Id | None = None
+    character: Id | None = None
+    to: Ids | None = None
+
+
+class ReassignCharacter(Command, frozen=True, tag="reassign_character"):
+    """GM: give a character to another member, who is shown its sheet, or with no `owner` to the GMs."""
+
+    character: Id
+    owner: Id | None = None
+
+
+@decides(Reveal)
+def reveal(play: Play, command: Reveal) -> None:
+    if (command.event, command.scene, command.character).count(None) != 2:
+        raise ONE_SECRET()
+    if command.event is not None:
+        _reveal_event(play, find_event(play, command.event), command.to)
+    elif command.scene is not None:
+        scene = find_scene(play, command.scene)
+        _require_keeper(play, scene.opened_by)
+        admit(play, scene, _newly(play, audience_of(play.state, scene), command.to, None))
+    elif command.character is not None:
+        character = find_character(play, command.character)
+        _require_keeper(play, character.owner)
+        _show_sheet(play, character, _newly(play, audience_of(play.state, character), command.to, None))
+
+
+@decides(ReassignCharacter)
+def reassign_character(play: Play, command: ReassignCharacter) -> None:
+    play.require_gm()
+    character = find_character(play, command.character)
+    if character.owner == command.owner:
+        raise ALREADY_SO()
+    if command.owner is not None:
+        owner = find_member(play, command.owner)
+        if not owner.plays:
+            raise OWNER_CANNOT_PLAY(field="owner")
+        if not admits(audience_of(play.state, character), owner):
+            _show_sheet(play, character, (owner.id,))
+    play.emit(CharacterReassigned(character.id, command.owner), to=audience_of(play.state, character))
+
+
+def admit(play: Play, scene: Scene, to: Audience) -> None:
+    """Let members into a secret scene and all that was said to everyone in it, though not its whispers."""
+    common = [record for record in play.recall(Lookup("scene", scene.id)) if not record.event.data.private]
+    seqs = {record.event.seq for record in common}
+    for record in common:
+        if isinstance(record.event.data, SecretRevealed):
+            seqs.update(record.event.data.events)
+    for batch in _batches(seqs):
+        audience = widened(audience_of(play.state, scene), to)
+        play.emit_opening(SecretRevealed(scene.id, batch, to), scene.id, audience, None)
+
+
+def _show_sheet(play: Play, character: Character, to: Audience) -> None:
+    history = play.recall(Lookup("subject", character.id))
+    # The causes of its changes are secrets of their own.
+    seqs = {record.event.seq for record in history if not isinstance(record.event.data, PoolExplained)}
+    for batch in _batches(seqs):
+        play.emit(SecretRevealed(character.id, batch, to), to=widened(audience_of(play.state, character), to))
+
+
+def _reveal_event(play: Play, target: Record, to: tuple[str, ...] | None) -> None:
+    fact, scene = target.event.data, target.event.scene
+    _require_keeper(play, target.event.actor)
+    free_roll = isinstance(fact, RollMade) and not fact.inline
+    if not (fact.private and (free_roll or isinstance(fact, TurnPosted | PassagePosted | CheckCalled))):
+        raise NOT_REVEALABLE(field="event")
+    history = play.recall(Lookup("subject", fact.subject_id or ""))
+    # A passage cannot be wider than the whisper that it was cut from.
+    parent = history[0]
+    limit = parent.readers if parent.event.seq != target.event.seq and parent.event.data.private else None
+    within = narrowed(scene_audience(play.state, scene), limit)
+    added = _newly(play, target.readers, to, within)
+    audience = limit if to is None else widened(target.readers, added)
+    for character in _characters_named(target):
+        introduce(play, character, scene, audience)
+    entity = fact.check if isinstance(fact, CheckCalled) else None
+    play.emit(SecretRevealed(entity, _told_with(target, history), added), scene, to=audience)
+
+
+def _told_with(target: Record, history: Sequence[Record]) -> tuple[int, ...]:
+    """A secret's own events: its versions, its rolls and their proof, but no narrower secret inside it."""
+    passage = target.event.seq if isinstance(target.event.data, PassagePosted) else None
+    seqs: set[int] = set()
+    for record in history:
+        match record.event.data:
+            case PassagePosted():
+                belongs = record.event.seq == passage
+            case RollMade(passage=holder):
+                belongs = holder == passage
+            case DiceDrawn(rolls=about) | TextErased(events=about):
+                belongs = seqs.issuperset(about)
+            case other:
+                belongs = passage is None and not getattr(other, "hidden", False)
+        if belongs:
+            seqs.add(record.event.seq)
+    return tuple(sorted(seqs))
+
+
+def _characters_named(record: Record) -> list[str]:
+    fact = record.event.data
+    if isinstance(fact, CheckCalled):
+        return [side.character for side in fact.terms.sides]
+    character: str | None = getattr(fact, "character", None)
+    return [] if character is None else [character]
+
+
+def _newly(play: Play, readers: Audience, to: tuple[str, ...] | None, within: Audience) -> Audience:
+    """Whom a reveal adds: the members listed or, with none listed, all who are `within` reach."""
+    whisper_audience(play, to, within)
+    added = within if to is None else tuple(sorted(set(to)))
+    if readers is None or (added is not None and set(added) <= set(readers)):
+        raise ALREADY_SO()
+    return added
+
+
+def _require_keeper(play: Play, keeper: str | None) -> None:
+    if keeper != play.actor.id and not play.actor.is_gm:
+        raise NOT_YOUR_SECRET()
+
+
+def _batches(seqs: set[int]) -> list[tuple[int, ...]]:
+    ordered = sorted(seqs)
+    return [tuple(ordered[at : at + SEQS_IN_ONE_REVEAL]) for at in range(0, len(ordered), SEQS_IN_ONE_REVEAL)]

@@ -1,0 +1,136 @@
+"""The third rung, and votes on what an extra does."""
+
+from collections import Counter
+from typing import Annotated
+
+from msgspec import Meta
+
+from events.facts.votes import NONE_OF_THESE, BallotCast, VoteCalled, VoteClosed, VoteStatus
+from projections.entities import Conflict, Vote
+from projections.waiting import voters
+from server.rules import ladder, limits
+from server.rules.command import Command, Id, decides, distinct, tidy, written
+from server.rules.lookups import find_affair, find_running_scene
+from server.rules.play import Play
+from server.rules.problems import Problem
+
+VOTE_SUBJECT = Problem(
+    "vote_subject", 422, "Give a `conflict` alone, or else a `scene`, a `text` and two or more `options`."
+)
+VOTE_TOO_SOON = Problem(
+    "vote_too_soon",
+    409,
+    "Negotiate first. A vote opens when the terms of a check are rejected, a check draws or is voided, "
+    "every party has had an offer rejected, or the deadline passes.",
+)
+VOTE_OVER = Problem("vote_over", 409, "This vote is over.")
+NOT_A_VOTER = Problem("not_a_voter", 403, "Only players vote, not GMs or spectators.")
+ALREADY_VOTED = Problem("already_voted", 409, "You have cast your ballot, and it is final.")
+NO_SUCH_OPTION = Problem("no_such_option", 422, "That is not on the ballot. Choose from: {options}.")
+
+
+class CallVote(Command, frozen=True, tag="call_vote"):
+    """Put a deadlocked `conflict` to the players, or ask them a question. Unless `binding`, it is a wish."""
+
+    conflict: Id | None = None
+    scene: Id | None = None
+    text: limits.Prose | None = None
+    options: Annotated[tuple[limits.Name, ...], Meta(max_length=limits.LIST_ITEMS)] | None = None
+    binding: bool | None = None
+
+
+class CastBallot(Command, frozen=True, tag="cast_ballot"):
+    """Vote, openly and for good. In a conflict the `option` is an offer's id or `"none"`."""
+
+    vote: Id
+    option: limits.Name
+
+
+@decides(CallVote)
+def call_vote(play: Play, command: CallVote) -> None:
+    question = (command.scene, command.text, command.options, command.binding)
+    if command.conflict is not None and question.count(None) == len(question):
+        conflict = ladder.find_conflict(play, command.conflict)
+        if not play.actor.is_gm and not ladder.parties_spoken_for(play, conflict.parties, conflict.scene):
+            raise ladder.NOT_A_PARTY()
+        ladder.require_negotiation(conflict)
+        if not ladder.vote_is_open(conflict):
+            raise VOTE_TOO_SOON()
+        put_to_the_vote(play, conflict)
+    elif (
+        command.conflict is None
+        and command.scene is not None
+        and command.options
+        and len(command.options) > 1
+    ):
+        scene = find_running_scene(play, command.scene)
+        options = distinct(tuple(tidy(option, "options") for option in command.options), "options")
+        called = VoteCalled(play.new_id("v"), None, options, bool(command.binding))
+        play.emit(called, scene.id, text=written(command.text))
+    else:
+        raise VOTE_SUBJECT()
+
+
+@decides(CastBallot)
+def cast_ballot(play: Play, command: CastBallot) -> None:
+    vote = find_vote(play, command.vote)
+    if play.actor.id not in voters(play.state, vote):
+        raise NOT_A_VOTER()
+    if vote.status != "open":
+        raise VOTE_OVER()
+    if play.actor.id in vote.ballots:
+        raise ALREADY_VOTED()
+    option = tidy(command.option, "option")
+    if option not in vote.options:
+        raise NO_SUCH_OPTION(options=", ".join(vote.options), field="option")
+    play.emit(BallotCast(vote.id, play.actor.id, option, _offer_number(play, vote, option)), vote.scene)
+
+
+def find_vote(play: Play, vote_id: str) -> Vote:
+    return find_affair(play, play.state.votes, vote_id, VoteCalled, VOTE_OVER)
+
+
+def put_to_the_vote(play: Play, conflict: Conflict) -> None:
+    options = (*(offer.id for offer in ladder.votable_offers(conflict)), NONE_OF_THESE)
+    vote = play.new_id("v")
+    ladder.move(play, conflict, "vote", "vote_called")
+    play.emit(VoteCalled(vote, conflict.id, options, binding=True), conflict.scene)
+
+
+def close_decided_votes(play: Play, every_vote: bool) -> None:
+    """Close what the ballots to come could not change. A voter who leaves can decide a vote too."""
+    for vote in list((play.state.votes if every_vote else play.state.changed("votes")).values()):
+        if vote.status == "open":
+            to_come = sum(voter not in vote.ballots for voter in voters(play.state, vote))
+            first, second = _two_highest(vote)
+            if to_come == 0 or first > second + to_come:
+                count(play, vote)
+
+
+def count(play: Play, vote: Vote) -> None:
+    first, second = _two_highest(vote)
+    winner = Counter(vote.ballots.values()).most_common(1)[0][0] if first > second else None
+    needs_ruling = winner is None and vote.binding and vote.conflict is None
+    close(play, vote, "ruling" if needs_ruling else "closed", winner)
+    if vote.conflict is not None:
+        conflict = play.state.conflicts[vote.conflict]
+        if winner is None or winner == NONE_OF_THESE:
+            ladder.move(play, conflict, "ruling", "vote_undecided")
+        else:
+            ladder.adopt(play, conflict, conflict.offers[winner], by_vote=True)
+
+
+def close(play: Play, vote: Vote, status: VoteStatus, winner: str | None = None) -> None:
+    ballots = Counter(vote.ballots.values())
+    tally = {option: ballots[option] for option in vote.options}
+    play.emit(VoteClosed(vote.id, status, winner, _offer_number(play, vote, winner), tally), vote.scene)
+
+
+def _offer_number(play: Play, vote: Vote, option: str | None) -> int | None:
+    offers = [] if vote.conflict is None else list(play.state.conflicts[vote.conflict].offers)
+    return offers.index(option) + 1 if option in offers else None
+
+
+def _two_highest(vote: Vote) -> tuple[int, int]:
+    first, second, *_ = [*sorted(Counter(vote.ballots.values()).values(), reverse=True), 0, 0]
+    return first, second

@@ -1,0 +1,1 @@
+"""What one reader is shown: entities and events, filtered and put into their language."""

@@ -1,0 +1,66 @@
+"""Someone reading a campaign at some moment, in their language."""
+
+from datetime import UTC, datetime
+
+from events.facts.conflicts import PLOT
+from projections.state import State
+from projections.visibility import Viewer
+from server.languages import Translator
+from server.rules.command import Command
+from server.rules.decide import move_of
+from server.rules.play import ENTROPY_BYTES, HistoryNeeded, Inputs, Play, SeedNeeded
+from server.rules.problems import Phrase, Refusal
+from server.rules.systems import system_of
+
+_REHEARSAL = Inputs("", datetime.fromtimestamp(0, UTC), bytes(ENTROPY_BYTES))
+
+
+class Reader:
+    """Facts are as of `state`, which may be a past one. What may be seen is always as of now."""
+
+    def __init__(self, state: State, viewer: Viewer, translator: Translator) -> None:
+        self.state = state
+        self.viewer = viewer
+        self.translator = translator
+
+    def hold_still(self) -> None:
+        """Keep to this moment, for work that goes on while play does."""
+        self.state = self.state.settled()
+
+    def member_name(self, member: str | None) -> str:
+        _ = self.translator
+        found = self.viewer.present.members.get(member or "")
+        return found.name if found else _("Someone")
+
+    def character_name(self, party: str) -> str:
+        """Also names the plot."""
+        _ = self.translator
+        if party == PLOT:
+            return _("the plot")
+        character = self.state.characters.get(party)
+        return (character and self.viewer.name_of(character)) or _("Someone")
+
+    def label(self, name: str) -> str:
+        """An attribute, pool, skill or difficulty, as the dice system calls it in this language."""
+        label = system_of(self.state).label(name)
+        return self.translator.phrase(label) if isinstance(label, Phrase) else label
+
+    def rehearsal(self) -> Play | None:
+        """A turn at the table for this reader that is never recorded, or None if they had no seat then."""
+        member = self.viewer.member
+        if member is None or member.id not in self.state.members:
+            return None
+        return Play(self.state, _REHEARSAL, member.id)
+
+    def may(self, command: Command) -> bool:
+        """Whether the rules would take this command, so that what is offered never drifts from them."""
+        play = self.rehearsal()
+        if play is None:
+            return False
+        try:
+            move_of(command)(play)
+        except SeedNeeded:
+            return True
+        except (Refusal, HistoryNeeded):
+            return False
+        return True

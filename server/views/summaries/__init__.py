@@ -1,0 +1,14 @@
+"""One sentence for each event, in the reader's language. Pages, chat and exports all use it."""
+
+from events.event import Event
+from server.views.reader import Reader
+from server.views.summaries import characters, checks, conflicts, pace, powers, recourses, story, table
+from server.views.summaries.registry import SUMMARIES
+
+__all__ = ["characters", "checks", "conflicts", "pace", "powers", "recourses", "story", "summary", "table"]
+
+
+def summary(reader: Reader, event: Event) -> str:
+    sentence = SUMMARIES[type(event.data)](reader, event, event.data)
+    the_plot = reader.character_name("plot")
+    return sentence[0].upper() + sentence[1:] if sentence.startswith(the_plot) else sentence

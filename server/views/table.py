@@ -1,0 +1,181 @@
+"""The campaign, its members, characters and scenes, as one reader sees them."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from events.event import Audience
+from events.facts.characters import Pool, Trait
+from events.facts.scenes import Order, SceneKind
+from events.facts.table import Language, Role
+from projections.entities import Character, Member, Scene, Sustained
+from projections.visibility import audience_of
+from projections.waiting import moving_now, speakers, wait_of
+from server.rules.rotation import has_gone_quiet
+from server.views.reader import Reader
+
+
+class CampaignView(Struct):
+    id: str
+    title: str
+    system: str
+    language: Language
+    settings: dict[str, Any]
+    deadlines_paused: bool
+
+
+class MeView(Struct):
+    member: str
+    role: Role
+    commitment: str
+
+
+class MemberView(Struct):
+    id: str
+    name: str
+    role: Role
+    removed: bool
+    absent_until: datetime | None
+    stand_in: str | None
+
+
+class CharacterView(Struct):
+    """With `hidden`, the reader knows the character by name alone, and the other fields are empty.
+
+    `speakers` are the members whose move it is for it. `described_at` is the seq of its description.
+    """
+
+    id: str
+    name: str
+    hidden: bool = False
+    owner: str | None = None
+    speakers: tuple[str, ...] = ()
+    audience: Audience = None
+    attributes: dict[str, int] = {}
+    traits: tuple[Trait, ...] = ()
+    armour: int = 0
+    derived: dict[str, int] = {}
+    pools: dict[str, Pool] = {}
+    harm_pools: tuple[str, ...] = ()
+    sustained: list[Sustained] = []
+    approved: bool = True
+    retired: bool = False
+    down: bool = False
+    described_at: int | None = None
+
+
+class SceneView(Struct):
+    """`moving` are the characters whose move it is. A `quiet` scene has no deadline until someone moves."""
+
+    id: str
+    seq: int
+    title: str
+    kind: SceneKind
+    status: Literal["open", "paused", "closed"]
+    characters: tuple[str, ...]
+    order: Order
+    round: int
+    moving: tuple[str, ...]
+    waiting_on: tuple[str, ...]
+    due_at: datetime | None
+    deadline_seconds: int | None
+    quiet: bool
+    opened_by: str | None
+    audience: Audience
+    extras: tuple[str, ...]
+    disputed_turns: tuple[str, ...]
+    clock: int
+
+
+class StateView(Struct):
+    seq: int
+    hash: str
+    campaign: CampaignView
+    me: MeView
+    members: dict[str, MemberView]
+    characters: dict[str, CharacterView]
+    scenes: dict[str, SceneView]
+
+
+def state_view(reader: Reader, campaign: str, head: bytes) -> StateView:
+    state = reader.state
+    return StateView(
+        seq=state.seq,
+        hash=head.hex(),
+        campaign=campaign_view(reader, campaign),
+        me=me_view(reader),
+        members={key: member_view(reader, member) for key, member in state.members.items()},
+        characters={key: view for key, c in state.characters.items() if (view := character_view(reader, c))},
+        scenes={key: seen for key, scene in state.scenes.items() if (seen := scene_view(reader, scene))},
+    )
+
+
+def campaign_view(reader: Reader, campaign_id: str) -> CampaignView:
+    c = reader.state.campaign
+    return CampaignView(campaign_id, c.title, c.system, c.language, c.settings, c.deadlines_paused)
+
+
+def me_view(reader: Reader) -> MeView:
+    now = reader.viewer.member
+    assert now is not None
+    then = reader.state.members.get(now.id, now)
+    return MeView(then.id, then.role, then.commitment)
+
+
+def member_view(reader: Reader, member: Member) -> MemberView:
+    return MemberView(
+        member.id, member.name, member.role, member.removed, member.absent_until, member.stand_in
+    )
+
+
+def character_view(reader: Reader, character: Character) -> CharacterView | None:
+    viewer, sheet = reader.viewer, character.sheet
+    if not viewer.sees_sheet(character):
+        name = viewer.name_of(character)
+        return None if name is None else CharacterView(character.id, name, hidden=True)
+    return CharacterView(
+        id=character.id,
+        name=character.name,
+        owner=character.owner,
+        speakers=speakers(reader.state, character.id),
+        audience=audience_of(viewer.present, character),
+        attributes=sheet.attributes,
+        traits=sheet.traits,
+        armour=sheet.armour,
+        derived=sheet.derived,
+        pools=sheet.pools,
+        harm_pools=sheet.harm_pools,
+        sustained=[power for power in character.sustained if viewer.sees_scene(power.scene)],
+        approved=character.approved,
+        retired=character.retired,
+        down=character.down,
+        described_at=character.described_at,
+    )
+
+
+def scene_view(reader: Reader, scene: Scene) -> SceneView | None:
+    audience = audience_of(reader.viewer.present, scene)
+    if not reader.viewer.sees(audience):
+        return None
+    wait = None if scene.closed else wait_of(reader.state, scene)
+    return SceneView(
+        id=scene.id,
+        seq=scene.seq,
+        title=scene.title,
+        kind=scene.kind,
+        status="paused" if scene.paused else "closed" if scene.closed else "open",
+        characters=scene.characters,
+        order=scene.order,
+        round=scene.rotation.round,
+        moving=moving_now(scene),
+        waiting_on=wait.members if wait else (),
+        due_at=wait.due_at if wait else None,
+        deadline_seconds=scene.deadline_seconds,
+        quiet=not scene.closed and has_gone_quiet(reader.state, scene),
+        opened_by=scene.opened_by,
+        audience=audience,
+        extras=scene.extras,
+        disputed_turns=scene.disputed_turns,
+        clock=scene.clock,
+    )

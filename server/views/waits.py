@@ -1,0 +1,36 @@
+"""Telling someone what waits for them, and where."""
+
+from events.facts.pace import WaitKind
+from projections.waiting import Wait
+from server.rules.problems import Phrase
+from server.views.reader import Reader
+
+# From what holds up others most to what holds them up least.
+WANTED: dict[WaitKind, Phrase] = {
+    "pause": Phrase("Someone has paused this scene"),
+    "ruling": Phrase("Give a ruling"),
+    "request": Phrase("Answer a player's request"),
+    "last_word": Phrase("Have the last word on a roll"),
+    "roll": Phrase("Roll the dice"),
+    "ballot": Phrase("Cast your ballot"),
+    "offer_approval": Phrase("Allow or refuse an offer"),
+    "offer": Phrase("Negotiate a conflict"),
+    "sheet_approval": Phrase("Approve a sheet"),
+    "turn": Phrase("Post your turn"),
+}
+
+
+def wait_summary(reader: Reader, wait: Wait) -> str:
+    _ = reader.translator
+    if wait.kind == "sheet_approval":
+        return _("Approve the sheet of {name}", name=reader.character_name(wait.subject))
+    return _.phrase(WANTED[wait.kind])
+
+
+def wait_link(campaign: str, wait: Wait) -> str:
+    """The path of a page. Its fragment is `write`, or the id of the thing to answer."""
+    if wait.kind == "sheet_approval":
+        return f"/c/{campaign}/characters/{wait.subject}"
+    if wait.scene is None:
+        return f"/c/{campaign}#{wait.subject}"
+    return f"/c/{campaign}/s/{wait.scene}#{'write' if wait.kind == 'turn' else wait.subject}"
