@@ -23,12 +23,14 @@ class ServerInfo(Struct):
     version: str
     registration: Registration
     languages: tuple[str, ...]
+    signed_in: bool
 
 
 @routes.get("/server", public=True)
 async def describe_server(call: Call) -> ServerInfo:
-    """The server's version, its languages, and whether an account needs an invitation."""
-    return ServerInfo(VERSION, call.services.settings.registration, LANGUAGES)
+    """The server's version and languages, whether accounts need an invitation, and if I am signed in."""
+    signed_in = call.signed_in is not None
+    return ServerInfo(VERSION, call.services.settings.registration, LANGUAGES, signed_in)
 
 
 @routes.get("/messages/{language}", public=True, reply=Mapping[str, str])

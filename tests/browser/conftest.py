@@ -1,0 +1,75 @@
+"""One Chromium and one server for the whole run.
+
+The browser lives on the session's event loop, so every module here starts with
+`pytestmark = pytest.mark.asyncio(loop_scope="session")`.
+"""
+
+import shutil
+from collections import Counter
+
+import pytest
+import pytest_asyncio
+from playwright.async_api import async_playwright, expect
+
+from server.http.call import COOKIE
+from tests.browser.people import PHONE, Person
+from tests.support.api import Api, http_session
+from tests.support.processes import ServerProcess
+
+PATIENCE_MS = 20_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
+async def chromium():
+    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    if program is None:
+        pytest.skip("Install Chromium, such as with `apt install chromium`.")
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=program)
+        yield browser
+        await browser.close()
+
+
+@pytest.fixture(scope="session")
+def shared_server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("browser")
+    server = ServerProcess(f"sqlite:///{folder / 'relato.db'}", folder / "server.log", rate_limits="off")
+    yield server.start()
+    server.kill()
+
+
+@pytest.fixture(scope="session")
+def names_taken():
+    return Counter()
+
+
+@pytest_asyncio.fixture(loop_scope="session")
+async def person(chromium, shared_server, names_taken):
+    """`await person("Ana")` is someone signed in on a phone, and `await person()` a visitor with no account.
+
+    Names are numbered once taken, so compare with `.name`. `server` is another server than the shared one,
+    `same_as` gives someone a second device, and other options go to Playwright's `new_context`.
+    """
+    people = []
+
+    async def arrive(name=None, *, server=shared_server, same_as=None, **options):
+        api = same_as.api if same_as else Api(http, server.url)
+        if name:
+            names_taken[server, name] += 1
+            count = names_taken[server, name]
+            name = name if count == 1 else f"{name} {count}"
+            api = await api.sign_up(name)
+        context = await chromium.new_context(**{"viewport": PHONE, "locale": "en-GB"} | options)
+        context.set_default_timeout(PATIENCE_MS)
+        if api.token:
+            await context.add_cookies([{"name": COOKIE, "value": api.token, "url": api.url}])
+        people.append(Person(name, api, context, await context.new_page()))
+        return people[-1]
+
+    async with http_session() as http:
+        yield arrive
+    faults = [fault for someone in people for fault in someone.faults]
+    for someone in people:
+        await someone.context.close()
+    assert faults == []

@@ -1,0 +1,64 @@
+// The session of the campaign that the reader is in. It lasts across that campaign's pages.
+
+import { api, Problem } from "./api.js";
+import { Emitter } from "./emitter.js";
+import { refreshInboxSoon } from "./inbox.js";
+import { Session } from "./session.js";
+
+/** @type {Session | null} */
+export let session = null;
+/** @type {Emitter<{opened: Session, outdated: null}>} `outdated` asks for the page to be loaded again. */
+export const sessionEvents = new Emitter();
+
+const WATCHDOG = "/static/record/watchdog.js";
+
+/**
+ * @param {string} id
+ * @param {AbortSignal} signal
+ */
+export async function enterCampaign(id, signal) {
+  if (session?.id === id) return session;
+  leaveCampaign();
+  const viewingAs = viewedMember(id);
+  const state = await api.get(`/campaigns/${id}/state`, { as: viewingAs }).catch((error) => {
+    if (viewingAs && error instanceof Problem && !error.uncertain) viewAs(id, null);
+    throw error;
+  });
+  signal.throwIfAborted();
+  const opened = new Session(state, viewingAs);
+  session = opened;
+  opened.on("events", refreshInboxSoon);
+  opened.on("reset", () => sessionEvents.emit("outdated", null));
+  opened.on("gone", () => viewAs(id, null));
+  sessionEvents.emit("opened", opened);
+  if (!viewingAs) import(WATCHDOG).then(({ watch }) => opened.signal.aborted || watch(opened));
+  return opened;
+}
+
+export function leaveCampaign() {
+  session?.close();
+  session = null;
+}
+
+/**
+ * GM: see a campaign as one of its members does, in this tab only. Null goes back to my own seat.
+ * @param {string} campaign
+ * @param {string | null} member
+ */
+export function viewAs(campaign, member) {
+  try {
+    sessionStorage.setItem(`as:${campaign}`, member ?? "");
+  } finally {
+    leaveCampaign();
+    sessionEvents.emit("outdated", null);
+  }
+}
+
+/** @param {string} campaign */
+function viewedMember(campaign) {
+  try {
+    return sessionStorage.getItem(`as:${campaign}`) || null;
+  } catch {
+    return null;
+  }
+}

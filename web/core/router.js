@@ -1,0 +1,137 @@
+// Moving between pages without loading the document again.
+
+import { account, forgetAccount } from "./account.js";
+import { apiEvents, notFound, Problem } from "./api.js";
+import { enterCampaign, leaveCampaign, sessionEvents } from "./current-session.js";
+import { closeDialogs } from "./dialogs.js";
+import { patch, region } from "./dom.js";
+import { t } from "./language.js";
+import { Page } from "./page.js";
+import { showFailure } from "./shell.js";
+
+/** @typedef {{path: string, module: string, public?: boolean}} Route */
+
+/** @type {Route[]} */
+let routes = [];
+let leaving = new AbortController();
+/** @type {Page | null} */
+let page = null;
+let shownAddress = "";
+
+/** @param {Route[]} table */
+export function startRouter(table) {
+  routes = table;
+  history.scrollRestoration = "manual";
+  document.addEventListener("click", followLink);
+  addEventListener("popstate", arrive);
+  sessionEvents.on("outdated", reloadPage);
+  apiEvents.on("signedOut", () => {
+    if (!account) return;
+    forgetAccount();
+    reloadPage();
+  });
+  show({ focus: false });
+}
+
+/**
+ * @param {string} address
+ * @param {{replace?: boolean}} [options]
+ */
+export function navigate(address, { replace = false } = {}) {
+  const same = new URL(address, location.href).href === location.href;
+  if (replace || same) {
+    history.replaceState(null, "", address);
+  } else {
+    history.replaceState({ scrollY }, "");
+    history.pushState(null, "", address);
+  }
+  return same && !location.hash ? reloadPage() : arrive();
+}
+
+/** Build the present page again from nothing. */
+export function reloadPage() {
+  return show({ focus: true });
+}
+
+/**
+ * Change the address to match what the page now shows, without building it again.
+ * @param {string} address
+ */
+export function replaceAddress(address) {
+  history.replaceState(history.state, "", address);
+  shownAddress = location.pathname + location.search;
+}
+
+async function arrive() {
+  if (!page || shownAddress !== location.pathname + location.search) return reloadPage();
+  closeDialogs();
+  await page.onFragment(location.hash.slice(1));
+}
+
+/** @param {MouseEvent} event */
+function followLink(event) {
+  const link = event.target instanceof Element ? event.target.closest("a") : null;
+  const modified = event.button !== 0 || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey;
+  if (!link || modified || event.defaultPrevented || link.target || link.hasAttribute("download")) return;
+  if (link.origin !== location.origin || !match(link.pathname)) return;
+  event.preventDefault();
+  navigate(link.href);
+}
+
+/** @param {string} pathname */
+function match(pathname) {
+  for (const route of routes) {
+    const found = pathname.match(`^${route.path.replace(/:(\w+)/g, "(?<$1>[\\w-]+)")}/?$`);
+    if (found) return { route, params: { ...found.groups } };
+  }
+  return null;
+}
+
+/** @param {{focus: boolean}} options */
+async function show({ focus }) {
+  leaving.abort();
+  leaving = new AbortController();
+  const { signal } = leaving;
+  const main = region("main");
+  page = null;
+  shownAddress = location.pathname + location.search;
+  closeDialogs();
+  main.setAttribute("aria-busy", "true");
+  try {
+    const built = await build(signal);
+    if (signal.aborted) return;
+    main.replaceChildren();
+    patch(main, built.content);
+    page = built.page;
+  } catch (error) {
+    if (signal.aborted) return;
+    showFailure(error);
+  }
+  scrollTo(0, history.state?.scrollY ?? 0);
+  const heading = main.querySelector("h1");
+  if (focus && heading) {
+    heading.tabIndex = -1;
+    heading.focus({ preventScroll: true });
+  }
+  main.removeAttribute("aria-busy");
+  await page?.onFragment(location.hash.slice(1));
+}
+
+/** @param {AbortSignal} signal */
+async function build(signal) {
+  const found = match(location.pathname);
+  if (!found) throw notFound();
+  // Signing in happens at the address that was asked for, so that links from a chat app lead on.
+  const { route, params } = account || found.route.public ? found : (match("/signin") ?? found);
+  if (!params.campaign) leaveCampaign();
+  const [module, session] = await Promise.all([
+    import(`../${route.module}`).catch((error) => {
+      if (!(error instanceof TypeError)) throw error;
+      throw new Problem({ status: 0, detail: t("Check your connection and try again.") });
+    }),
+    params.campaign ? enterCampaign(params.campaign, signal) : null,
+  ]);
+  signal.throwIfAborted();
+  const built = new Page(params, session, signal);
+  return { page: built, content: await module.render(built) };
+}

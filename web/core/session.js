@@ -1,0 +1,288 @@
+// One campaign as its reader sees it, kept up to date through the socket.
+
+/** @import { Query } from "./api.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { Affairs, Command, CommandReply, FullScene, LogEvent, State } from "./types.js" */
+import { api, apiUrl, ignoreProblem, Problem } from "./api.js";
+import { CommandSender } from "./commands.js";
+import { Emitter } from "./emitter.js";
+import { t } from "./language.js";
+import { hideBanner, showBanner } from "./notices.js";
+import { keepConnected } from "./socket.js";
+
+/**
+ * @typedef {object} SessionEvents
+ * @property {null} change Something on the page may need drawing again.
+ * @property {LogEvent[]} events New events, once each and in order. The state already includes them.
+ * @property {LogEvent[]} revised Earlier events that were revealed or erased.
+ * @property {State} state The whole state came anew, with the chain's head.
+ * @property {null} reset My role changed, and with it what I may read.
+ * @property {null} gone I am no longer at this table.
+ * @property {Command} sending A command is leaving, with its id, nonce and commitment.
+ * @property {{command: Command, reply: CommandReply}} sent
+ */
+/** @typedef {Record<string, Record<string, any>>} Changes */
+
+const AFFAIRS = /** @type {const} */ (["conflicts", "checks", "votes", "requests"]);
+const ECHO_MS = 2000;
+
+/** @extends {Emitter<SessionEvents>} */
+export class Session extends Emitter {
+  /** @type {"connecting" | "live" | "dropped"} */
+  connection = "connecting";
+  commands = new CommandSender(this);
+  #closing = new AbortController();
+  /** Aborted when the reader leaves the campaign. */
+  signal = this.#closing.signal;
+  #heard;
+  /** A scene could not be fetched again, and has to be at the next connection. */
+  #stale = false;
+  /** @type {Map<string, Affairs>} */
+  #affairs = new Map();
+  /** @type {Set<Changes[]>} What was pushed while each scene was on its way. */
+  #meanwhile = new Set();
+  /** @type {Map<number, LogEvent | null>} */
+  #looked = new Map();
+
+  /**
+   * @param {State} state
+   * @param {string | null} viewingAs The member through whose eyes a GM is looking.
+   */
+  constructor(state, viewingAs) {
+    super();
+    this.id = state.campaign.id;
+    this.state = state;
+    this.viewingAs = viewingAs;
+    /** The campaign's page, which its other pages are under. */
+    this.path = `/c/${this.id}`;
+    this.#heard = state.seq;
+    keepConnected({
+      path: () => this.url("/ws", { after: this.#heard }),
+      onFrame: (frame) => this.#receive(frame),
+      onDrop: () => this.#dropped(),
+      signal: this.signal,
+    });
+  }
+
+  get me() {
+    return this.state.me.member;
+  }
+
+  get isGm() {
+    return this.state.me.role === "gm";
+  }
+
+  get plays() {
+    return this.state.me.role !== "spectator";
+  }
+
+  /**
+   * GET a path under this campaign.
+   * @param {string} path
+   * @param {Query} [query]
+   */
+  get(path, query) {
+    return api.get(`/campaigns/${this.id}${path}`, { as: this.viewingAs, ...query });
+  }
+
+  /**
+   * The address of a path under this campaign, as for a download.
+   * @param {string} path
+   * @param {Query} [query]
+   */
+  url(path, query) {
+    return apiUrl(`/campaigns/${this.id}${path}`, { as: this.viewingAs, ...query });
+  }
+
+  /**
+   * Send a command, with its id and dice fields added. When this resolves, the state shows the result.
+   * @param {Command} command
+   */
+  async send(command) {
+    if (this.viewingAs) {
+      throw new Problem({
+        detail: t("You are viewing as another member. Go back to your own seat to play."),
+      });
+    }
+    const reply = await this.commands.send(command);
+    if (!(await this.#echo(reply.events.at(-1)?.seq ?? 0))) await this.refresh().catch(ignoreProblem);
+    return reply;
+  }
+
+  /**
+   * Fetch a scene's conflicts, checks, votes and requests, and keep them up to date from then on.
+   * @param {string} id
+   */
+  async loadScene(id) {
+    /** @type {Changes[]} */
+    const pushed = [];
+    this.#meanwhile.add(pushed);
+    const scene = await this.get(`/scenes/${id}`).finally(() => this.#meanwhile.delete(pushed));
+    const { conflicts, checks, votes, requests } = scene;
+    this.#affairs.set(id, { conflicts, checks, votes, requests });
+    for (const changes of pushed) this.#changeAffairs(changes);
+    if (!this.state.scenes[id]) await this.refresh();
+    this.redraw();
+  }
+
+  /**
+   * A loaded scene as it stands.
+   * @param {string} id
+   * @returns {FullScene | undefined}
+   */
+  scene(id) {
+    const affairs = this.#affairs.get(id);
+    return affairs && this.state.scenes[id] && { ...this.state.scenes[id], ...affairs };
+  }
+
+  /**
+   * An event, for use while drawing. It is null until it has been fetched, and then a `change` follows.
+   * @param {number} seq
+   */
+  eventAt(seq) {
+    if (!this.#looked.has(seq)) {
+      this.#looked.set(seq, null);
+      this.get("/events", { after: seq - 1, before: seq + 1 }).then((page) => {
+        this.#looked.set(seq, page.events[0] ?? null);
+        this.redraw();
+      }, ignoreProblem);
+    }
+    return this.#looked.get(seq) ?? null;
+  }
+
+  /**
+   * Show a warning on every page of this campaign, until `unwarn` or the reader leaves it.
+   * @param {string} key
+   * @param {() => Child} content
+   */
+  warn(key, content) {
+    if (this.signal.aborted) return;
+    showBanner(key, "warning", content);
+    this.signal.addEventListener("abort", () => hideBanner(key));
+  }
+
+  /** @param {string} key */
+  unwarn(key) {
+    hideBanner(key);
+  }
+
+  redraw() {
+    this.emit("change", null);
+  }
+
+  async refresh() {
+    const state = await this.get("/state");
+    if (state.seq >= this.state.seq) this.#replaceState(state);
+  }
+
+  close() {
+    this.#closing.abort();
+  }
+
+  /** @param {any} frame */
+  #receive(frame) {
+    if (frame.type === "hello") {
+      this.connection = "live";
+      for (const [seq, event] of this.#looked) if (!event) this.#looked.delete(seq);
+      this.#replaceState(frame.state);
+    } else if (frame.type === "events") {
+      this.#apply(frame);
+    }
+  }
+
+  /** @param {State} state */
+  #replaceState(state) {
+    const before = this.state;
+    this.state = state;
+    // A backlog carries no changes, so scenes are fetched again.
+    if (state.seq > this.#heard || this.#stale) this.#reloadScenes();
+    this.emit("state", state);
+    if (state.me.role !== before.me.role) this.emit("reset", null);
+    this.redraw();
+  }
+
+  #reloadScenes() {
+    this.#stale = false;
+    for (const id of this.#affairs.keys()) {
+      if (!this.state.scenes[id]) continue;
+      this.loadScene(id).catch((error) => {
+        this.#stale = true;
+        ignoreProblem(error);
+      });
+    }
+  }
+
+  /** @param {{events: LogEvent[], changes?: Changes, revised?: LogEvent[]} & Partial<State>} frame */
+  #apply({ events, changes = {}, revised = [], me, campaign }) {
+    const { state } = this;
+    const reseated = me && me.role !== state.me.role;
+    state.me = me ?? state.me;
+    state.campaign = campaign ?? state.campaign;
+    for (const name of /** @type {const} */ (["members", "characters", "scenes"])) {
+      for (const [id, entity] of Object.entries(changes[name] ?? {})) {
+        if (entity) state[name][id] = entity;
+        else delete state[name][id];
+      }
+    }
+    this.#changeAffairs(changes);
+    for (const pushed of this.#meanwhile) pushed.push(changes);
+    const fresh = events.filter((event) => event.seq > this.#heard);
+    this.#heard = fresh.at(-1)?.seq ?? this.#heard;
+    state.seq = Math.max(state.seq, this.#heard);
+    for (const event of fresh)
+      if (event.text !== null && !event.data.turn) this.#looked.set(event.seq, event);
+    for (const event of revised) if (this.#looked.has(event.seq)) this.#looked.set(event.seq, event);
+    if (fresh.length) this.emit("events", fresh);
+    if (revised.length) this.emit("revised", revised);
+    if (reseated) {
+      this.#looked.clear();
+      this.#reloadScenes();
+      this.emit("reset", null);
+    }
+    this.redraw();
+  }
+
+  /** @param {Changes} changes */
+  #changeAffairs(changes) {
+    for (const name of AFFAIRS) {
+      for (const [id, affair] of Object.entries(changes[name] ?? {})) {
+        for (const [scene, affairs] of this.#affairs) {
+          if (affair?.scene === scene) affairs[name][id] = affair;
+          else delete affairs[name][id];
+        }
+      }
+    }
+  }
+
+  async #dropped() {
+    this.connection = "dropped";
+    this.redraw();
+    // A socket does not say why it was turned away.
+    try {
+      if (navigator.onLine) await this.refresh();
+    } catch (error) {
+      const refused = error instanceof Problem && [403, 404].includes(error.status);
+      if (refused && !this.signal.aborted) this.emit("gone", null);
+    }
+  }
+
+  /**
+   * Whether the socket brings this event in good time.
+   * @param {number} seq
+   */
+  async #echo(seq) {
+    if (this.#heard < seq && this.connection !== "dropped") {
+      const waiting = new AbortController();
+      await new Promise((done) => {
+        setTimeout(done, ECHO_MS);
+        this.on(
+          "change",
+          () => (this.#heard >= seq || this.connection === "dropped") && done(null),
+          waiting.signal,
+        );
+      });
+      waiting.abort();
+    }
+    return this.#heard >= seq;
+  }
+}

@@ -1,0 +1,40 @@
+// What this browser remembers. Where storage is full or forbidden, it lasts as long as the page.
+
+/** @type {Map<string, string | null>} */
+const unsaved = new Map();
+
+/**
+ * @param {string} key
+ * @returns {any} The value, or null.
+ */
+export function recall(key) {
+  try {
+    return JSON.parse((unsaved.has(key) ? unsaved.get(key) : localStorage.getItem(key)) ?? "null");
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * @param {string} key
+ * @param {unknown} value Null forgets it.
+ */
+export function remember(key, value) {
+  const json = value === null ? null : JSON.stringify(value);
+  try {
+    if (json === null) localStorage.removeItem(key);
+    else localStorage.setItem(key, json);
+    unsaved.delete(key);
+  } catch {
+    unsaved.set(key, json);
+  }
+}
+
+/** @param {string} prefix */
+export function forgetAll(prefix) {
+  try {
+    for (const key of Object.keys(localStorage)) if (key.startsWith(prefix)) remember(key, null);
+  } catch {
+    unsaved.clear();
+  }
+}
