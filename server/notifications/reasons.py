@@ -51,3 +51,15 @@ THREAD_NEEDED = Reason(
 WEBHOOKS_OFF = Reason("webhooks_off", Phrase("Incoming webhooks are switched off on that server."))
 MESSAGE_REFUSED = Reason("message_refused", Phrase("The service refused this message."))
 MESSAGE_BLOCKED = Reason("message_blocked", Phrase("The service's moderation filter blocked this message."))
+NOT_WRITTEN = Reason("not_written", Phrase("Relato could not write this message. The server's log says why."))
+
+_BY_CODE = {reason.code: reason for reason in list(globals().values()) if isinstance(reason, Reason)}
+
+
+def stored(code: str | None, status: int | None) -> Reason | None:
+    reason = _BY_CODE.get(code or "")
+    return reason and replace(reason, status=status)
+
+
+def columns(reason: Reason | None) -> dict[str, str | int | None]:
+    return {"reason": reason.code if reason else None, "http_status": reason.status if reason else None}

@@ -1,0 +1,176 @@
+"""Putting news into words, from the log as it stands at the moment of sending."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from msgspec import Struct
+from sqlalchemy import Connection
+
+from events.event import Record
+from events.facts.dice import RollMade
+from events.store import log
+from projections.state import State
+from projections.waiting import Wait, all_waits
+from server.languages import translator
+from server.notifications.enqueueing import GATHERING_SECONDS
+from server.notifications.handles import handles_on_service
+from server.notifications.lines import line_of, still_stands
+from server.notifications.message import Message, Person
+from server.notifications.outbox import Claim
+from server.notifications.webhooks import Webhook
+from server.views.events import turn_named_by, turns_in
+from server.views.reader import Reader
+from server.views.summaries.pace import campaign_time
+from server.views.waits import wait_link, wait_summary
+
+LINES = 10
+# The excerpts of one message share this many characters, up to LONGEST_EXCERPT each.
+EXCERPT_CHARACTERS = 1_000
+LONGEST_EXCERPT = 300
+MEMBERS_IN_DATA = 100
+
+
+class Sources(Struct, frozen=True):
+    """What a message is written from. Nothing here has passed the viewer filter yet."""
+
+    records: list[Record]
+    # Every event of the turns that `records` belong to.
+    related: list[Record]
+    handles: dict[str, str]
+
+
+def read_sources(connection: Connection, claim: Claim) -> Sources:
+    campaign, news = claim.webhook.campaign, claim.news
+    seqs = {*news.seqs, *(seq for _member, seq in news.mentioned)}
+    records = log.read(connection, campaign, log.Selection(seqs=sorted(seqs))) if seqs else []
+    facts = [record.event.data for record in records]
+    turns = {turn for fact in facts if (turn := turn_named_by(fact))}
+    turns |= {fact.subject for fact in facts if isinstance(fact, RollMade) and fact.inline}
+    related = log.read(connection, campaign, log.Selection(subjects=sorted(turns))) if turns else []
+    return Sources(records, related, handles_on_service(connection, campaign, claim.webhook.destination.kind))
+
+
+def compose(claim: Claim, sources: Sources, state: State, base_url: str) -> Message | None:
+    """None if nothing is left to say: it was taken back or dealt with, or may no longer be seen."""
+    webhook, news = claim.webhook, claim.news
+    viewer = webhook.viewer(state)
+    if viewer is None:
+        return None
+    reader = Reader(state, viewer, translator(state.campaign.language))
+    _, turns = reader.translator, turns_in(reader, sources.related)
+    standing = {r.event.seq: r for r in viewer.readable(sources.records) if still_stands(r, turns)}
+    told = [standing[seq] for seq in news.seqs if seq in standing]
+    waits = [wait for wait in all_waits(state) if viewer.sees(wait.audience)]
+    calls = set(news.called)
+    called = [(member, wait) for wait in waits for member in wait.members if (member, wait.subject) in calls]
+    if not (told or called or news.more):
+        return None
+
+    shown = told[:LINES]
+    characters = min(LONGEST_EXCERPT, EXCERPT_CHARACTERS // max(len(shown), 1))
+    lines = [line_of(reader, record, turns, characters) for record in shown]
+    if more := len(told) - len(shown) + news.more:
+        lines.append(_("…and {count} more.", count=more))
+    urgent = [wait for _member, wait in called]
+    lines += _wanted(reader, urgent, told, personal=webhook.personal)
+
+    scenes = {record.event.scene for record in told} | {wait.scene for wait in urgent}
+    awaited = [
+        m for wait in waits if wait in urgent or (wait.scene and wait.scene in scenes) for m in wait.members
+    ]
+    mentioned = [m for m, seq in news.mentioned if seq in standing and not state.members[m].removed]
+    roll_call = _RollCall(list(dict.fromkeys(awaited)), {member for member, _wait in called}, mentioned)
+    last_lines, move, people = _whose_move(reader, webhook, roll_call, sources.handles)
+    return Message(
+        id=claim.delivery.id,
+        at=told[0].event.at if told else datetime.fromtimestamp(claim.ready_at - GATHERING_SECONDS, UTC),
+        language=_.language,
+        title=_title(reader, scenes),
+        lines=(*lines, *last_lines),
+        move=move,
+        people=people,
+        link=base_url + _page(webhook.campaign, reader, told, urgent),
+        type=told[0].event.data.TYPE if told else "move.awaited",
+        data=_data(claim, told, roll_call.awaited),
+    )
+
+
+def compose_test(
+    webhook: Webhook, state: State, delivery: str, now: datetime, tester: Person, base_url: str
+) -> Message:
+    _ = translator(state.campaign.language)
+    return Message(
+        id=delivery,
+        at=now,
+        language=_.language,
+        title=state.campaign.title,
+        lines=(_("This is a test from Relato. News of the campaign will arrive here."),),
+        move=_("Sent by:"),
+        people=(tester,),
+        link=f"{base_url}/c/{webhook.campaign}",
+        type="webhook.test",
+        data={"campaign": webhook.campaign},
+    )
+
+
+class _RollCall(Struct, frozen=True):
+    awaited: list[str]
+    called: set[str]
+    mentioned: list[str]
+
+
+def _whose_move(
+    reader: Reader, webhook: Webhook, roll_call: _RollCall, handles: dict[str, str]
+) -> tuple[list[str], str, tuple[Person, ...]]:
+    """Any last lines, then the label and the people of the one line that can ping."""
+    _, awaited = reader.translator, roll_call.awaited
+    mine = webhook.personal and webhook.owner in awaited
+    if mine:
+        awaited = [webhook.owner]
+    label = _("Your move:") if mine or roll_call.called else _("Waiting for:")
+    pinged = {m: handles[m] for m in (*awaited, *roll_call.mentioned) if m in handles}
+    pinged = {m: handle for m, handle in pinged.items() if m in roll_call.called or m in roll_call.mentioned}
+    if all(member in awaited for member in pinged):
+        people = tuple(Person(reader.member_name(member), pinged.get(member)) for member in awaited)
+        return [], label if people else "", people
+    # Someone is mentioned whose move it is not, so the pings get a line of their own.
+    lines = [f"{label} {_.listed(map(reader.member_name, awaited))}"] if awaited else []
+    return lines, _("Heads up:"), tuple(Person(reader.member_name(m), handle) for m, handle in pinged.items())
+
+
+def _wanted(reader: Reader, urgent: Sequence[Wait], told: Sequence[Record], *, personal: bool) -> list[str]:
+    """What is asked of those called, where the events do not make it plain, and by when."""
+    _ = reader.translator
+    unclear = [wait for wait in urgent if not told or (personal and wait.kind != "turn")]
+    lines = list(dict.fromkeys(f"{wait_summary(reader, wait)}." for wait in unclear))[:LINES]
+    due_at = min((wait.due_at for wait in urgent if wait.due_at), default=None)
+    if due_at and not any(record.event.data.TYPE == "deadline.reminded" for record in told):
+        lines.append(_("The deadline is {when}.", when=campaign_time(reader, due_at)))
+    return lines
+
+
+def _title(reader: Reader, scenes: set[str | None]) -> str:
+    state = reader.state
+    titles = [state.scenes[scene].title for scene in scenes if scene and reader.viewer.sees_scene(scene)]
+    return f"{state.campaign.title} · {titles[0]}" if len(titles) == 1 else state.campaign.title
+
+
+def _page(campaign: str, reader: Reader, told: Sequence[Record], urgent: Sequence[Wait]) -> str:
+    """Where the news begins, since whoever follows the link has to read it before they move."""
+    for event in (record.event for record in told):
+        if event.scene and reader.viewer.sees_scene(event.scene):
+            return f"/c/{campaign}/s/{event.scene}#e{event.seq}"
+    return wait_link(campaign, urgent[0]) if urgent else f"/c/{campaign}"
+
+
+def _data(claim: Claim, told: Sequence[Record], awaited: list[str]) -> dict[str, object]:
+    return {
+        "campaign": claim.webhook.campaign,
+        "events": [
+            {"seq": event.seq, "type": event.data.TYPE, "actor": event.actor, "scene": event.scene}
+            for event in (record.event for record in told)
+        ],
+        "more": claim.news.more,
+        "last_seq": claim.news.last_seq,
+        "waiting_on": awaited[:MEMBERS_IN_DATA],
+    }

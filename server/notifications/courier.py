@@ -1,0 +1,173 @@
+"""Carries what is in the outbox to its destinations."""
+
+import asyncio
+import logging
+import secrets
+from contextlib import suppress
+from functools import partial
+from typing import Self
+
+from events.store.database import Database, UnavailableError
+from server.campaigns.registry import Campaigns
+from server.clock import Clock
+from server.notifications import outbox, reasons
+from server.notifications.composing import compose, compose_test, read_sources
+from server.notifications.enqueueing import enqueue
+from server.notifications.history import Delivery, new_delivery_id
+from server.notifications.message import Message, Person
+from server.notifications.outbox import Claim, Claimant
+from server.notifications.outcomes import Delivered, Outcome, Retry
+from server.notifications.transport import Transport
+from server.notifications.webhooks import Webhook
+from server.rate_limits import RateLimit
+from server.settings import Settings
+
+logger = logging.getLogger("relato.notifications")
+
+POLL_SECONDS = 0.5
+# Destinations that failed last time may take half of these, so that they cannot crowd out the others.
+SENDS_AT_A_TIME = 200
+MESSAGES_WRITTEN_AT_A_TIME = 2
+# With one send's 45 seconds, this stays within the lease.
+WRITING_SECONDS = 20
+GRACE_SECONDS = 1
+
+
+class Courier:
+    """Any number of processes may run one. Each destination is served by one at a time, under a lease."""
+
+    def __init__(self, database: Database, clock: Clock, loaded: Campaigns, settings: Settings) -> None:
+        # Adding, testing and switching on each let an account make the server call an address.
+        self.probes = RateLimit(clock, settings.rate_limits, burst=20, per_minute=2)
+        self._database = database
+        self._clock = clock
+        self._campaigns = loaded
+        self._public_url = settings.public_url
+        self._transport = Transport(settings.webhook_allow)
+        self._claimant = Claimant(secrets.token_hex(8), alone=not database.shared)
+        self._sending: dict[str, asyncio.Task[None]] = {}
+        self._writers = asyncio.Semaphore(MESSAGES_WRITTEN_AT_A_TIME)
+        self._troubled: set[str] = set()
+
+    async def __aenter__(self) -> Self:
+        await self._transport.__aenter__()
+        self._campaigns.runner.writer.hooks.append(enqueue)
+        self._polling = asyncio.create_task(self._keep_polling())
+        return self
+
+    async def __aexit__(self, *_error: object) -> None:
+        self._polling.cancel()
+        await asyncio.wait([self._polling])
+        await self._wait_for_sends(GRACE_SECONDS)
+        if cut_short := [task.cancel() for task in self._sending.values()]:
+            logger.info("%d notifications are left for the next start", len(cut_short))
+            await self._wait_for_sends()
+            with suppress(UnavailableError, TimeoutError):
+                async with asyncio.timeout(GRACE_SECONDS):
+                    await self._database.write(partial(outbox.release, claimant=self._claimant))
+        await self._transport.__aexit__()
+
+    async def tick(self) -> None:
+        """Make one attempt for each destination that is due now, and wait for them all."""
+        await self._wait_for_sends()
+        await self._start_what_is_due()
+        await self._wait_for_sends()
+
+    async def send_test(self, webhook: Webhook, tester: Person) -> Delivery:
+        """One attempt, at once and beside the queue."""
+        state, name = (await self._campaigns.get(webhook.campaign)).state, new_delivery_id()
+        message = compose_test(webhook, state, name, self._clock(), tester, self._base_url(webhook))
+        outcome = await self._transport.send(webhook.destination, message, self._clock())
+        delivery = Delivery(id=name, at=self._clock(), test=True, status="delivered", attempts=1)
+        if not isinstance(outcome, Delivered):
+            delivery.status, delivery.failure = "failed", outcome.reason
+        await self._database.write(
+            partial(outbox.finish_test, webhook=webhook.id, delivery=delivery, outcome=outcome)
+        )
+        return delivery
+
+    async def _wait_for_sends(self, seconds: float | None = None) -> None:
+        if self._sending:
+            await asyncio.wait(list(self._sending.values()), timeout=seconds)
+
+    async def _keep_polling(self) -> None:
+        while True:
+            try:
+                await self._start_what_is_due()
+                self._troubled.discard("the outbox")
+            except UnavailableError:
+                pass
+            except Exception:
+                self._report_once("the outbox")
+            await asyncio.sleep(POLL_SECONDS)
+
+    async def _start_what_is_due(self) -> None:
+        queues = await self._database.read(partial(outbox.queues, claimant=self._claimant, now=self._clock()))
+        for queue in queues:
+            room = SENDS_AT_A_TIME // 2 if queue.failing else SENDS_AT_A_TIME
+            if queue.due and queue.webhook not in self._sending and len(self._sending) < room:
+                task = self._sending[queue.webhook] = asyncio.create_task(self._serve(queue.webhook))
+                task.add_done_callback(partial(self._forget, queue.webhook))
+        for queue in queues:
+            if queue.untidy:
+                await self._database.write(partial(outbox.tidy, webhook=queue.webhook))
+
+    def _forget(self, webhook: str, _task: object) -> None:
+        del self._sending[webhook]
+
+    async def _serve(self, webhook: str) -> None:
+        """Whatever goes wrong, the news stays queued, and this process may take its own lease again."""
+        try:
+            await self._attempt(webhook)
+            self._troubled.discard(f"webhook {webhook}")
+        except (UnavailableError, TimeoutError):
+            return
+        except Exception:
+            self._report_once(f"webhook {webhook}")
+
+    async def _attempt(self, webhook: str) -> None:
+        outcome: Outcome | None = None
+        claim = None
+        try:
+            async with self._writers:
+                take = partial(outbox.claim, webhook=webhook, claimant=self._claimant, now=self._clock())
+                async with asyncio.timeout(WRITING_SECONDS):
+                    if (claim := await self._database.write(take)) is None:
+                        return
+                    message = await self._write_message(claim)
+            if message is not None:
+                outcome = await self._transport.send(claim.webhook.destination, message, self._clock())
+        except Exception as error:
+            if claim is None or isinstance(error, UnavailableError | TimeoutError):
+                raise
+            logger.exception("A notification of campaign %s could not be written", claim.webhook.campaign)
+            outcome = Retry(reasons.NOT_WRITTEN, drop_after=3)
+        await self._record(claim, outcome)
+
+    async def _write_message(self, claim: Claim) -> Message | None:
+        # Shielded, so that giving up on a message never leaves a campaign half caught up.
+        live = await asyncio.shield(self._campaigns.current(claim.webhook.campaign))
+        if live.state.seq < claim.news.last_seq:
+            raise UnavailableError("the campaign has yet to take in its own commit")
+        sources = await self._database.read(partial(read_sources, claim=claim))
+        # Long posts take a while to excerpt, so play goes on meanwhile and this works on a copy.
+        state = live.state.settled()
+        return await asyncio.to_thread(compose, claim, sources, state, self._base_url(claim.webhook))
+
+    async def _record(self, claim: Claim, outcome: Outcome | None) -> None:
+        """Waits out a database outage, since to forget the outcome would be to send the message again."""
+        finish = partial(
+            outbox.finish, claimed=claim, outcome=outcome, claimant=self._claimant, now=self._clock()
+        )
+        while True:
+            with suppress(UnavailableError):
+                return await self._database.write(finish)
+            await asyncio.sleep(POLL_SECONDS)
+
+    def _base_url(self, webhook: Webhook) -> str:
+        return self._public_url or webhook.base_url
+
+    def _report_once(self, what: str) -> None:
+        if what not in self._troubled:
+            self._troubled.add(what)
+            logger.exception("Notifications are held up by an error in %s", what)

@@ -1,0 +1,56 @@
+"""Writing the outbox, in the transaction of the events."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import json
+from sqlalchemy import Connection, Row
+
+from events.facts.table import MemberRemoved
+from events.store.statements import insert_rows
+from server.campaigns.commits import Commit
+from server.notifications import webhooks
+from server.notifications.news import new_calls, news_for
+from server.notifications.tables import outbox
+
+logger = logging.getLogger("relato.notifications")
+
+# News waits this long, so that a burst becomes one message.
+GATHERING_SECONDS = 1
+
+
+def enqueue(connection: Connection, commits: Sequence[Commit]) -> None:
+    """A commit hook. Where no campaign has a destination, it costs one indexed query."""
+    by_campaign: defaultdict[str, list[Row[Any]]] = defaultdict(list)
+    for row in webhooks.rows_in(connection, {commit.campaign for commit in commits}):
+        by_campaign[row.campaign].append(row)
+    queued: list[dict[str, object]] = []
+    for commit in commits:
+        if stored := by_campaign.get(commit.campaign):
+            try:
+                queued += _outbox_rows(commit, stored)
+            except Exception:
+                logger.exception("No notification was queued for a command in campaign %s", commit.campaign)
+            _remove_those_of_leavers(connection, commit, stored)
+    insert_rows(connection, outbox, queued)
+
+
+def _outbox_rows(commit: Commit, stored: Sequence[Row[Any]]) -> list[dict[str, object]]:
+    listening = [webhooks.webhook_of(row) for row in stored if row.enabled]
+    calls = new_calls(commit) if any("moves" in webhook.topics for webhook in listening) else []
+    first = commit.records[0].event
+    ready_at = first.at.timestamp() + GATHERING_SECONDS
+    return [
+        {"webhook": webhook.id, "seq": first.seq, "ready_at": ready_at, "news": json.encode(news).decode()}
+        for webhook in listening
+        if (news := news_for(webhook, commit, calls))
+    ]
+
+
+def _remove_those_of_leavers(connection: Connection, commit: Commit, stored: Sequence[Row[Any]]) -> None:
+    leavers = {r.event.data.member for r in commit.records if isinstance(r.event.data, MemberRemoved)}
+    for row in stored:
+        if row.personal and row.owner in leavers:
+            webhooks.remove(connection, row.id)

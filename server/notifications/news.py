@@ -1,0 +1,103 @@
+"""What a commit gives a destination to tell: seqs and ids, to be put into words when they are sent."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from events.event import Fact
+from events.facts.pace import DeadlineReminded
+from events.facts.turns import TurnPosted
+from projections.state import State
+from projections.waiting import Wait, all_waits
+from server.campaigns.commits import Commit
+from server.notifications.topics import topic_of
+from server.notifications.webhooks import Webhook
+
+EVENTS_KEPT = 25
+CALLS_KEPT = 1_000
+
+
+class News(Struct, frozen=True, omit_defaults=True):
+    """The first few events to tell, and how many `more` follow them up to `last_seq`."""
+
+    last_seq: int
+    seqs: tuple[int, ...] = ()
+    more: int = 0
+    # (member, subject of the wait) for those newly awaited or reminded.
+    called: tuple[tuple[str, str], ...] = ()
+    # (member, seq of the latest post that names them).
+    mentioned: tuple[tuple[str, int], ...] = ()
+
+    @property
+    def events(self) -> int:
+        return len(self.seqs) + self.more
+
+
+def merged(batch: Sequence[News]) -> News:
+    """One piece of news, of bounded size, for any number in the order that they happened."""
+    seqs = [seq for news in batch for seq in news.seqs]
+    latest_calls = dict.fromkeys(call for news in reversed(batch) for call in news.called)
+    return News(
+        last_seq=batch[-1].last_seq,
+        seqs=tuple(seqs[:EVENTS_KEPT]),
+        more=sum(news.more for news in batch) + len(seqs[EVENTS_KEPT:]),
+        called=tuple(latest_calls)[:CALLS_KEPT],
+        mentioned=tuple({member: seq for news in batch for member, seq in news.mentioned}.items()),
+    )
+
+
+def new_calls(commit: Commit) -> list[tuple[str, Wait]]:
+    """The members whom this commit begins to wait for, or reminds."""
+    before = {(member, _occasion(commit.before, wait)) for member, wait in _awaited(commit.before)}
+    facts = (record.event.data for record in commit.records)
+    reminded = {fact.subject for fact in facts if isinstance(fact, DeadlineReminded)}
+    return [
+        (member, wait)
+        for member, wait in _awaited(commit.after)
+        if wait.subject in reminded or (member, _occasion(commit.after, wait)) not in before
+    ]
+
+
+def news_for(webhook: Webhook, commit: Commit, calls: Sequence[tuple[str, Wait]]) -> News | None:
+    """It depends only on what the destination may see, so a secret shows in no ping and no timing."""
+    viewer = webhook.viewer(commit.after)
+    events = [record.event for record in viewer.readable(commit.records)] if viewer else []
+    actors = {event.actor for event in events}
+    if viewer is None or not events or (webhook.personal and webhook.owner in actors):
+        return None
+
+    def pings(member: str) -> bool:
+        concerned = not webhook.personal or member == webhook.owner
+        return concerned and "moves" in webhook.topics and member not in actors
+
+    mentioned = {
+        member: event.seq
+        for event in events
+        if isinstance(event.data, TurnPosted)
+        for member in filter(pings, event.data.mentions)
+    }
+    seqs = tuple(e.seq for e in events if _hears(webhook, e.data) or e.seq in mentioned.values())
+    called = tuple((m, wait.subject) for m, wait in calls if pings(m) and viewer.sees(wait.audience))
+    if not (seqs or called):
+        return None
+    return merged([News(events[-1].seq, seqs, 0, called, tuple(mentioned.items()))])
+
+
+def _hears(webhook: Webhook, fact: Fact) -> bool:
+    if isinstance(fact, DeadlineReminded) and webhook.personal and webhook.owner not in fact.members:
+        return False
+    return topic_of(fact) in webhook.topics
+
+
+def _awaited(state: State) -> Iterator[tuple[str, Wait]]:
+    return ((member, wait) for wait in all_waits(state) for member in wait.members)
+
+
+def _occasion(state: State, wait: Wait) -> tuple[str, str, int]:
+    """A new round, or a new offer to answer, is a new move even for someone who was awaited already."""
+    count = 0
+    if wait.kind == "turn":
+        count = state.scenes[wait.subject].rotation.round
+    elif wait.kind == "offer":
+        count = len(state.conflicts[wait.subject].offers)
+    return wait.subject, wait.kind, count

@@ -1,0 +1,191 @@
+"""Each destination's queue: who may send from it, what goes next, and what an attempt leaves behind."""
+
+from datetime import datetime
+from typing import Any
+
+from msgspec import Struct, json
+from msgspec.structs import replace
+from sqlalchemy import Connection, Row, delete, func, select, update
+
+from server.notifications import history, reasons, webhooks
+from server.notifications.history import Delivery
+from server.notifications.news import News, merged
+from server.notifications.outcomes import Delivered, Disable, Outcome, Retry, settle
+from server.notifications.tables import outbox
+from server.notifications.tables import webhooks as webhook_table
+from server.notifications.webhooks import Webhook
+
+LEASE_SECONDS = 75
+# A longer queue is collapsed into one row.
+ROWS_KEPT = 100
+
+_hook = webhook_table.c
+_WAITING = (
+    select(outbox.c.webhook, func.count().label("length"), func.min(outbox.c.ready_at).label("ready_at"))
+    .group_by(outbox.c.webhook)
+    .subquery()
+)
+_QUEUES = (
+    select(_WAITING, _hook.enabled, _hook.reason, _hook.not_before, _hook.leased_by, _hook.leased_until)
+    .outerjoin_from(_WAITING, webhook_table, _hook.id == _WAITING.c.webhook)
+    .order_by(_WAITING.c.ready_at)
+)
+
+
+class Claimant(Struct, frozen=True):
+    """A process. One that is `alone` on its database knows that any other's lease died with it."""
+
+    name: str
+    alone: bool
+
+    def may_take(self, row: Row[Any], now: datetime) -> bool:
+        free = self.alone or row.leased_by in (None, self.name) or row.leased_until <= now.timestamp()
+        return bool(free and row.enabled and row.not_before <= now.timestamp())
+
+
+class Queue(Struct, frozen=True):
+    webhook: str
+    due: bool
+    failing: bool
+    untidy: bool
+
+
+class Claim(Struct, frozen=True):
+    webhook: Webhook
+    delivery: Delivery
+    news: News
+    ready_at: float
+
+
+def queues(connection: Connection, claimant: Claimant, now: datetime) -> list[Queue]:
+    """Those that hold anything, with the oldest news first."""
+    return [
+        Queue(
+            row.webhook,
+            due=row.ready_at <= now.timestamp() and claimant.may_take(row, now),
+            failing=row.reason is not None,
+            untidy=row.length > ROWS_KEPT or not row.enabled,
+        )
+        for row in connection.execute(_QUEUES)
+    ]
+
+
+def tidy(connection: Connection, webhook: str) -> None:
+    """Collapse a long queue, or drop what was queued just as its destination was disabled or deleted."""
+    row = webhooks.lock(connection, webhook)
+    if row is None or not row.enabled:
+        _empty(connection, webhook)
+    else:
+        _collapse(connection, webhook)
+
+
+def claim(connection: Connection, webhook: str, claimant: Claimant, now: datetime) -> Claim | None:
+    """Lease the destination, with the delivery to try again or else a new one of all that is queued."""
+    row = webhooks.lock(connection, webhook)
+    if row is None or not claimant.may_take(row, now):
+        return None
+    mine = outbox.c.webhook == webhook
+    head = connection.execute(select(outbox).where(mine).order_by(outbox.c.seq).limit(1)).first()
+    if head is None or head.ready_at > now.timestamp():
+        return None
+    if head.delivery is None:
+        news = _collapse(connection, webhook)
+        assert news is not None
+        delivery = Delivery(id=history.new_delivery_id(), at=now, events=news.events)
+        connection.execute(update(outbox).where(mine, outbox.c.seq == head.seq).values(delivery=delivery.id))
+        history.record(connection, webhook, delivery)
+    else:
+        news = json.decode(head.news, type=News)
+        (delivery,) = history.recent(connection, webhook, only=head.delivery)
+    webhooks.change(
+        connection, webhook, leased_by=claimant.name, leased_until=now.timestamp() + LEASE_SECONDS
+    )
+    return Claim(webhooks.webhook_of(row), delivery, news, head.ready_at)
+
+
+def finish(
+    connection: Connection, claimed: Claim, outcome: Outcome | None, claimant: Claimant, now: datetime
+) -> None:
+    """Record an attempt and end the lease. With no outcome, there was nothing left to say."""
+    webhook = claimed.webhook.id
+    row = webhooks.lock(connection, webhook)
+    if row is None or row.leased_by != claimant.name:
+        return
+    webhooks.change(connection, webhook, leased_by=None, leased_until=None)
+    delivery = replace(claimed.delivery, at=now, status="withdrawn")
+    if outcome is not None:
+        delivery, outcome = _attempted(delivery, outcome)
+        webhooks.redirect(connection, webhook, outcome.destination)
+    sent = (outbox.c.webhook == webhook) & (outbox.c.delivery == delivery.id)
+    # Switched off meanwhile, which has withdrawn the delivery.
+    if connection.scalar(select(outbox.c.seq).where(sent)) is None:
+        return
+    history.record(connection, webhook, delivery)
+    if outcome is not None:
+        not_before = now.timestamp() + _seconds_of_rest(outcome)
+        webhooks.change(connection, webhook, not_before=not_before, **reasons.columns(delivery.failure))
+    if isinstance(outcome, Disable):
+        webhooks.change(connection, webhook, enabled=False)
+        _empty(connection, webhook)
+    elif not isinstance(outcome, Retry):
+        connection.execute(delete(outbox).where(sent))
+
+
+def finish_test(connection: Connection, webhook: str, delivery: Delivery, outcome: Outcome) -> None:
+    """A test that fails changes nothing. One that arrives ends the wait before the next retry."""
+    row = webhooks.lock(connection, webhook)
+    if row is None:
+        return
+    history.record(connection, webhook, delivery)
+    webhooks.redirect(connection, webhook, outcome.destination)
+    if isinstance(outcome, Delivered) and row.enabled:
+        not_before = delivery.at.timestamp() + outcome.pause_seconds
+        webhooks.change(connection, webhook, not_before=not_before, **reasons.columns(None))
+
+
+def release(connection: Connection, claimant: Claimant) -> None:
+    held = _hook.leased_by == claimant.name
+    connection.execute(update(webhook_table).where(held).values(leased_by=None, leased_until=None))
+
+
+def switch(connection: Connection, webhook: str, enabled: bool) -> None:
+    """A destination that is off keeps no queue, so it starts from the present when it is on again."""
+    row = webhooks.lock(connection, webhook)
+    if row is not None and row.enabled != enabled:
+        webhooks.change(connection, webhook, enabled=enabled, not_before=0, **reasons.columns(None))
+        _empty(connection, webhook)
+
+
+def _attempted(delivery: Delivery, outcome: Outcome) -> tuple[Delivery, Outcome]:
+    failure = None if isinstance(outcome, Delivered) else outcome.reason
+    attempts = delivery.attempts + 1
+    repeats = delivery.repeats + 1 if failure == delivery.failure else 1
+    outcome = settle(outcome, attempt=attempts, repeats=repeats)
+    status = "pending" if isinstance(outcome, Retry) else "failed" if failure else "delivered"
+    return replace(delivery, status=status, attempts=attempts, repeats=repeats, failure=failure), outcome
+
+
+def _seconds_of_rest(outcome: Outcome) -> float:
+    if isinstance(outcome, Retry):
+        return outcome.after_seconds or 0
+    return outcome.pause_seconds if isinstance(outcome, Delivered) else 0
+
+
+def _collapse(connection: Connection, webhook: str) -> News | None:
+    """Merge the rows that no delivery has taken into the first of them."""
+    untaken = (outbox.c.webhook == webhook) & outbox.c.delivery.is_(None)
+    rows = connection.execute(select(outbox).where(untaken).order_by(outbox.c.seq)).all()
+    if not rows:
+        return None
+    news = merged([json.decode(row.news, type=News) for row in rows])
+    if len(rows) > 1:
+        first, last = rows[0].seq, rows[-1].seq
+        connection.execute(delete(outbox).where(untaken, outbox.c.seq > first, outbox.c.seq <= last))
+        kept = update(outbox).where(untaken, outbox.c.seq == first)
+        connection.execute(kept.values(news=json.encode(news).decode()))
+    return news
+
+
+def _empty(connection: Connection, webhook: str) -> None:
+    connection.execute(delete(outbox).where(outbox.c.webhook == webhook))
+    history.withdraw_pending(connection, webhook)

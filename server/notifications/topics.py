@@ -1,0 +1,83 @@
+"""What a destination can hear about. An event that is in no topic is never sent."""
+
+from typing import Literal
+
+from events.event import Fact
+from events.facts.pace import DeadlineExpired
+from server.rules.problems import Phrase
+
+Topic = Literal["turns", "rolls", "conflicts", "moves", "table"]
+
+LABELS: dict[Topic, Phrase] = {
+    "turns": Phrase("Posts, passes, and scenes that open or close"),
+    "rolls": Phrase("Rolls, checks and what they cost"),
+    "conflicts": Phrase("Conflicts, offers, votes and rulings"),
+    "moves": Phrase("Whose move it is, reminders and mentions"),
+    "table": Phrase("Who joins, leaves or is away, new characters, and pauses"),
+}
+CAMPAIGN_DEFAULT: tuple[Topic, ...] = tuple(LABELS)
+PERSONAL_DEFAULT: tuple[Topic, ...] = ("turns", "rolls", "conflicts", "moves")
+
+TYPES: dict[Topic, tuple[str, ...]] = {
+    "turns": (
+        "turn.posted",
+        "note.written",
+        "passage.posted",
+        "turn.passed",
+        "scene.opened",
+        "scene.closed",
+        "scene.reopened",
+    ),
+    "rolls": (
+        "roll.made",
+        "check.called",
+        "check.rolled",
+        "check.damage_rolled",
+        "check.rerolled",
+        "check.boosted",
+        "check.settled",
+        "check.voided",
+        "pool.changed",
+        "plot.twisted",
+        "fate.requested",
+        "fate.answered",
+        "fate.spent",
+    ),
+    "conflicts": (
+        "conflict.opened",
+        "conflict.moved",
+        "conflict.ended",
+        "offer.made",
+        "offer.answered",
+        "offer.reviewed",
+        "offer.withdrawn",
+        "vote.called",
+        "ballot.cast",
+        "vote.closed",
+        "ruling.given",
+    ),
+    "moves": ("deadline.reminded", "deadline.expired"),
+    "table": (
+        "member.joined",
+        "member.removed",
+        "member.role_changed",
+        "member.absent",
+        "member.returned",
+        "character.created",
+        "character.approved",
+        "character.reassigned",
+        "character.retired",
+        "scene.paused",
+        "scene.resumed",
+        "deadlines.paused",
+        "deadlines.resumed",
+    ),
+}
+_TOPIC_OF = {name: topic for topic, names in TYPES.items() for name in names}
+
+
+def topic_of(fact: Fact) -> Topic | None:
+    # The pass that follows an expired turn says the same.
+    if isinstance(fact, DeadlineExpired) and fact.kind == "turn":
+        return None
+    return _TOPIC_OF.get(fact.TYPE)
