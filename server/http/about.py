@@ -29,7 +29,7 @@ class ServerInfo(Struct):
 @routes.get("/server", public=True)
 async def describe_server(call: Call) -> ServerInfo:
     """The server's version and languages, whether accounts need an invitation, and if I am signed in."""
-    signed_in = call.signed_in is not None
+    signed_in = await call.identify() is not None
     return ServerInfo(VERSION, call.services.settings.registration, LANGUAGES, signed_in)
 
 

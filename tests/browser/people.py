@@ -14,7 +14,7 @@ WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 
 
 class Person:
-    """`api` is signed in as them, for setting things up. `member` is their seat in the last campaign joined."""
+    """`api` is signed in as them, for setting things up. `member` is their latest seat."""
 
     def __init__(self, name, api, context, page):
         self.name, self.api, self.context, self.page = name, api, context, page
