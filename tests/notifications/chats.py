@@ -1,0 +1,63 @@
+"""Fake chat services, added to a campaign through the API."""
+
+from dataclasses import dataclass
+
+from tests.notifications.fakes.catalogue import FAKES
+from tests.notifications.fakes.service import FakeService
+from tests.support.game import Seat
+
+
+@dataclass
+class Chat:
+    fake: FakeService
+    seat: Seat
+    id: str
+
+    @property
+    def path(self):
+        return self.seat.path(f"/webhooks/{self.id}")
+
+    @property
+    def texts(self):
+        return [post.text for post in self.fake.posts]
+
+    @property
+    def lines(self):
+        """Of the latest message to a generic webhook."""
+        return self.fake.posts[-1].payload["text"].split("\n")
+
+    @property
+    def pings(self):
+        return [post.pinged for post in self.fake.posts]
+
+    async def deliveries(self, **params):
+        return (await self.seat.get(f"/webhooks/{self.id}/deliveries", **params))["deliveries"]
+
+    def change(self, **fields):
+        return self.seat.api.patch(self.path, fields)
+
+    def test(self):
+        return self.seat.api.post(f"{self.path}/test")
+
+
+class Chats:
+    def __init__(self, stack):
+        self._stack = stack
+
+    async def add(self, seat, kind="generic", **fields):
+        fake = await self._stack.enter_async_context(FAKES[kind]())
+        made = await seat.api.post(seat.path("/webhooks"), fake.settings | fields)
+        chat = Chat(fake, seat, made["webhook"])
+        fake.secret = made.json.get("secret")
+        return chat
+
+
+async def give_handles(kind="generic", **seats):
+    for handle, seat in seats.items():
+        assert (await seat.api.put(seat.path(f"/handles/{kind}"), {"handle": handle})).status == 200
+
+
+def post(game, seat, text, **fields):
+    """In the game's scene unless told, as the seat's character if it has one."""
+    character = {game.ana.member: game.sela, game.bea.member: game.tor}.get(seat.member)
+    return seat.do("post_turn", **{"scene": game.scene, "text": text, "character": character} | fields)
