@@ -11,7 +11,19 @@ from server.accounts import api as accounts_api
 from server.accounts.accounts import Accounts
 from server.accounts.passwords import Passwords
 from server.accounts.sessions import Sessions
-from server.api import admin, campaigns, commands, inbox, invites, sheets, socket, story, webhooks, writing
+from server.api import (
+    admin,
+    campaigns,
+    commands,
+    inbox,
+    invites,
+    records,
+    sheets,
+    socket,
+    story,
+    webhooks,
+    writing,
+)
 from server.campaigns.registry import Campaigns
 from server.campaigns.timekeeper import Timekeeper
 from server.clock import Clock, system_clock
@@ -28,6 +40,7 @@ ROUTE_TABLES = (
     commands.routes,
     campaigns.routes,
     story.routes,
+    records.routes,
     socket.routes,
     writing.routes,
     sheets.routes,

@@ -1,0 +1,142 @@
+"""Auditing a campaign and taking it away: archives, transcripts and the spread of the dice."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO
+from urllib.parse import quote
+
+from aiohttp import hdrs, web
+
+from projections.visibility import Viewer
+from server.api.access import Seat, Seq, Viewing, seat_of, visible_scene
+from server.archives.export import spool_archive
+from server.archives.files import ARCHIVE_SUFFIX, ascii_file_name, file_name, new_spool
+from server.archives.spread import DiceSpreads, read_spreads
+from server.http.call import Call
+from server.http.routes import RouteTable
+from server.rules.problems import Problem
+from server.transcripts import FORMATS, POLICY, Format, book_of, write_transcript
+from server.views.reader import Reader
+
+routes = RouteTable("Records")
+
+ARCHIVE_TYPE = "application/x-ndjson"
+TRANSCRIPT_TYPES = tuple(edition.media_type.partition(";")[0] for edition in FORMATS.values())
+CHUNK_BYTES = 256 * 1024
+STALLED_SECONDS = 60
+DOWNLOADS_AT_ONCE = 8
+
+TOO_MANY_DOWNLOADS = Problem(
+    "too_many_downloads", 429, "You have {limit} downloads under way. Wait for one of them to finish."
+)
+
+_downloads: Counter[str] = Counter()
+
+
+class ArchiveQuery(Viewing):
+    """With `after`, a seq, only the tail that follows it."""
+
+    after: Seq = 0
+
+
+class TranscriptQuery(Viewing):
+    """With `notes=false`, the story alone: no mechanics and no talk out of character."""
+
+    format: Format = "html"
+    notes: bool = True
+
+
+@routes.get("/campaigns/{campaign}/archive", produces=(ARCHIVE_TYPE,))
+async def get_archive(call: Call, query: ArchiveQuery) -> web.StreamResponse:
+    """The log as JSON Lines, with what I may not see sealed. A GM's is complete."""
+    seat = await seat_of(call, query)
+
+    async def look() -> Viewer:
+        await seat.live.refresh()
+        return _still_reader(seat).viewer
+
+    with _download(call) as spool:
+        header = await spool_archive(call.services.database, seat.live.id, look, spool, query.after)
+        headers = _attachment(seat.live.state.campaign.title, ARCHIVE_SUFFIX, ARCHIVE_TYPE)
+        return await _send(call, headers, spool, header)
+
+
+@routes.get("/campaigns/{campaign}/transcript", produces=TRANSCRIPT_TYPES)
+async def get_campaign_transcript(call: Call, query: TranscriptQuery) -> web.StreamResponse:
+    """Every scene that I may see, as one document."""
+    return await _transcript(call, query, None)
+
+
+@routes.get("/campaigns/{campaign}/scenes/{scene}/transcript", produces=TRANSCRIPT_TYPES)
+async def get_scene_transcript(call: Call, query: TranscriptQuery) -> web.StreamResponse:
+    """A scene as a document."""
+    return await _transcript(call, query, call.path["scene"])
+
+
+@routes.get("/campaigns/{campaign}/dice")
+async def get_dice(call: Call, query: Viewing) -> DiceSpreads:
+    """How each member's dice have fallen, and how usual that is."""
+    seat = await seat_of(call, query)
+    return await read_spreads(call.services.database, seat.live.id, _still_reader(seat).viewer)
+
+
+async def _transcript(call: Call, query: TranscriptQuery, scene_id: str | None) -> web.StreamResponse:
+    seat = await seat_of(call, query)
+    reader, edition = _still_reader(seat), FORMATS[query.format]
+    scene = None if scene_id is None else visible_scene(reader, scene_id)
+    book = book_of(reader, seat.live.id, scene, call.services.clock())
+    with _download(call) as spool:
+        await write_transcript(call.services.database, reader, book, edition, spool, notes=query.notes)
+        headers = _attachment(book.title, edition.suffix, edition.media_type)
+        headers["Content-Security-Policy"] = f"{POLICY}; frame-ancestors 'none'"
+        return await _send(call, headers, spool)
+
+
+def _still_reader(seat: Seat) -> Reader:
+    """Other threads use it while play goes on, so it has a state of its own."""
+    state = seat.live.state.settled()
+    return Reader(state, Viewer(state, seat.member), seat.translator)
+
+
+@contextmanager
+def _download(call: Call) -> Iterator[IO[bytes]]:
+    """Each download can hold a large temporary file, so one account has only a few at a time."""
+    account = call.account.id
+    if _downloads[account] >= DOWNLOADS_AT_ONCE:
+        raise TOO_MANY_DOWNLOADS(limit=DOWNLOADS_AT_ONCE, retry_after=5)
+    _downloads[account] += 1
+    try:
+        with new_spool() as spool:
+            yield spool
+    finally:
+        _downloads[account] -= 1
+        if not _downloads[account]:
+            del _downloads[account]
+
+
+def _attachment(title: str, suffix: str, media_type: str) -> dict[str, str]:
+    plain, full = ascii_file_name(title, suffix), quote(file_name(title, suffix))
+    return {
+        hdrs.CONTENT_TYPE: media_type,
+        hdrs.CONTENT_DISPOSITION: f"attachment; filename=\"{plain}\"; filename*=UTF-8''{full}",
+    }
+
+
+async def _send(
+    call: Call, headers: dict[str, str], spool: IO[bytes], first: bytes = b""
+) -> web.StreamResponse:
+    response = web.StreamResponse(headers=headers)
+    response.content_length = len(first) + spool.tell()
+    spool.seek(0)
+    try:
+        await response.prepare(call.request)
+        await response.write(first)
+        while chunk := await asyncio.to_thread(spool.read, CHUNK_BYTES):
+            async with asyncio.timeout(STALLED_SECONDS):
+                await response.write(chunk)
+    except (ConnectionError, TimeoutError):
+        if call.request.transport:
+            call.request.transport.abort()
+    return response

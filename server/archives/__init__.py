@@ -1,0 +1,1 @@
+"""Archives: writing, verifying, replaying and importing a campaign's log. docs/formats.md defines them."""

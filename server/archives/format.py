@@ -1,0 +1,123 @@
+"""The lines of an archive, and reading them from a file however an editor or a shell has saved it."""
+
+import io
+import json
+from collections.abc import Callable, Iterator
+from typing import IO, Annotated
+
+import msgspec
+from msgspec import Meta, Struct
+
+from server.rules.limits import MESSAGE_BYTES
+
+FORMAT = "relato-archive"
+VERSION = 1
+LINE_BYTES = MESSAGE_BYTES
+
+# Told how much of a long job is done, and how much there is in all.
+Progress = Callable[[int, int], None]
+
+
+def unwatched(_done: int, _total: int) -> None:
+    """The progress of a job that nobody watches."""
+
+
+class ArchiveError(Exception):
+    """The archive cannot be used. `seq` is the first bad event, if the fault lies in one."""
+
+    def __init__(self, reason: str, seq: int | None = None) -> None:
+        super().__init__(reason if seq is None else f"Event {seq} is bad: {reason}")
+        self.seq = seq
+
+
+class Head(Struct, frozen=True):
+    seq: Annotated[int, Meta(ge=1, lt=2**31)]
+    hash: Annotated[str, Meta(pattern=r"^[0-9a-f]{64}\Z")]
+
+    def __str__(self) -> str:
+        return f"{self.seq}:{self.hash}"
+
+
+class Header(Struct, frozen=True, omit_defaults=True):
+    """Only a tail has `after`: the event that it follows."""
+
+    format: str
+    version: int
+    campaign: str
+    head: Head
+    after: Head | None = None
+
+
+class Line(Struct, frozen=True, gc=False):
+    """An event with its `body`, or a sealed one with only its `digest`."""
+
+    seq: int
+    hash: str
+    body: str | None = None
+    text: str | None = None
+    text_salt: str | None = None
+    digest: str | None = None
+
+
+class _Kind(Struct):
+    format: str
+    version: int
+
+
+_decode_line = msgspec.json.Decoder(Line).decode
+
+
+def read_archive(file: IO[bytes]) -> tuple[Header, Iterator[tuple[int, Line]]]:
+    """The header, and each later line with its number. The file is read from its start and left open."""
+    texts = _numbered_lines(file)
+    first = next(texts, None)
+    if first is None:
+        raise ArchiveError("The file is empty.")
+    header = _header(first[1])
+    return header, _lines(texts, header.after.seq if header.after else 0)
+
+
+def _header(text: str) -> Header:
+    try:
+        kind = msgspec.json.decode(text, type=_Kind)
+    except (msgspec.DecodeError, RecursionError):
+        kind = None
+    if kind is None or kind.format != FORMAT:
+        raise ArchiveError(
+            "This is not a Relato archive: its first line is not an archive's header. "
+            "If the file is compressed, unpack it first."
+        )
+    if kind.version != VERSION:
+        raise ArchiveError(
+            f"This archive has format version {kind.version}, and this Relato reads version {VERSION}. "
+            "Use a newer Relato."
+        )
+    try:
+        return msgspec.json.decode(text, type=Header)
+    except msgspec.DecodeError as error:
+        raise ArchiveError(f"The archive's header is damaged: {error}.") from None
+
+
+def _lines(texts: Iterator[tuple[int, str]], after: int) -> Iterator[tuple[int, Line]]:
+    for seq, (number, text) in enumerate(texts, after + 1):
+        if len(text) > LINE_BYTES // 4 and len(text.encode()) > LINE_BYTES:
+            raise ArchiveError(f"line {number} is longer than the limit of {LINE_BYTES} bytes.", seq)
+        try:
+            yield number, _decode_line(text)
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise ArchiveError(f"line {number} is damaged or cut short ({error}).", seq) from None
+
+
+def _numbered_lines(file: IO[bytes]) -> Iterator[tuple[int, str]]:
+    file.seek(0)
+    encoding = json.detect_encoding(file.read(4))
+    file.seek(0)
+    # A byte that is not text becomes U+FFFD, and so fails the hash of the very line that holds it.
+    reader = io.TextIOWrapper(file, encoding, errors="replace")
+    try:
+        for number, text in enumerate(iter(lambda: reader.readline(LINE_BYTES + 2), ""), 1):
+            if stripped := text.strip("\ufeff \t\n"):
+                yield number, stripped
+    finally:
+        if not file.closed:
+            reader.detach()

@@ -1,0 +1,190 @@
+"""What a transcript says, whatever its format."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import IO, ClassVar, Literal
+
+from msgspec import Struct
+
+from events.event import Record
+from events.facts import checks, dice, pace, scenes, secrets, turns
+from projections.entities import Scene
+from projections.turns import Turn
+from server.languages import Translator
+from server.prose import ShownPassage, ShownRoll
+from server.views.events import readers_label, shown_passages, shown_rolls, turns_in
+from server.views.reader import Reader
+from server.views.summaries import summary
+from server.views.summaries.story import speaker
+
+# Told within their turn, or mere bookkeeping, which the archive keeps.
+_UNTOLD = (
+    turns.PassagePosted,
+    turns.TurnAmended,
+    turns.TurnRetracted,
+    secrets.TextErased,
+    secrets.SecretRevealed,
+    dice.DiceDrawn,
+    checks.SideFixed,
+    checks.CheckAdvanced,
+    checks.CheckAccepted,
+    pace.DeadlineSet,
+    pace.DeadlineReminded,
+    scenes.SceneClosed,
+    scenes.ScenePaused,
+    scenes.SceneResumed,
+)
+
+
+class Entry(Struct, kw_only=True):
+    """`lead` is a turn's speaker or a note's sentence. `marks` say that it is secret, erased and the like.
+
+    A `line` is a post of a joint scene, which runs on from the one before.
+    """
+
+    seq: int
+    kind: Literal["setting", "turn", "line", "aside", "note"]
+    lead: str = ""
+    marks: list[str] = []
+    text: str = ""
+    rolls: tuple[ShownRoll, ...] = ()
+    passages: tuple[ShownPassage, ...] = ()
+
+
+class Chapter(Struct):
+    number: int
+    scene: str
+    title: str
+    cast: str
+
+
+class Book(Struct):
+    """`language` is the story's. What is said about the story is in the `translator`'s."""
+
+    campaign: str
+    identifier: str
+    title: str
+    series: str | None
+    authors: list[str]
+    language: str
+    translator: Translator
+    made_at: datetime
+    chapters: list[Chapter]
+
+    @property
+    def byline(self) -> str:
+        _ = self.translator
+        return _("Played by {names}", names=_.listed(self.authors))
+
+    @property
+    def contents_title(self) -> str:
+        _ = self.translator
+        return _("Scenes")
+
+
+class Edition:
+    """Writes a book in one format, a little at a time."""
+
+    media_type: ClassVar[str]
+    suffix: ClassVar[str]
+
+    def __init__(self, book: Book, out: IO[bytes]) -> None:
+        self.book = book
+        self.out = out
+
+    def open_chapter(self, chapter: Chapter) -> None:
+        raise NotImplementedError
+
+    def add(self, entries: Sequence[Entry]) -> None:
+        raise NotImplementedError
+
+    def close_chapter(self) -> None:
+        """Only some formats mark the end of a chapter."""
+
+    def finish(self) -> None:
+        """Only some formats mark their end."""
+
+
+def book_of(reader: Reader, campaign: str, only: Scene | None, now: datetime) -> Book:
+    """Of one scene or, with None, of all that the reader may see."""
+    state = reader.state
+    shown = [s for s in ([only] if only else state.scenes.values()) if reader.viewer.sees_scene(s.id)]
+    return Book(
+        campaign=campaign,
+        identifier=f"relato:{campaign}:{only.id}" if only else f"relato:{campaign}",
+        title=(only or state.campaign).title,
+        series=state.campaign.title if only else None,
+        authors=[member.name for member in state.members.values() if member.role != "spectator"],
+        language=state.campaign.language,
+        translator=reader.translator,
+        made_at=now,
+        chapters=[
+            Chapter(number, s.id, s.title, reader.translator.listed(map(reader.character_name, s.characters)))
+            for number, s in enumerate(sorted(shown, key=lambda scene: scene.seq), 1)
+        ],
+    )
+
+
+def entries_of(
+    reader: Reader, records: Sequence[Record], related: Sequence[Record], *, notes: bool
+) -> list[Entry]:
+    """`related` are all the events of the turns among `records`. Both pass through the filter here."""
+    known_turns = turns_in(reader, related)
+    entries = []
+    for record in reader.viewer.readable(records):
+        fact = record.event.data
+        if isinstance(fact, turns.TurnPosted):
+            if not known_turns[fact.turn].retracted:
+                entries.append(_turn(reader, known_turns[fact.turn]))
+        elif isinstance(fact, scenes.SceneOpened):
+            if record.text or record.erased:
+                marks = _marks(reader, record, record.erased)
+                entries.append(
+                    Entry(seq=record.event.seq, kind="setting", marks=marks, text=record.text or "")
+                )
+        elif _is_told(reader, record):
+            lead, marks = summary(reader, record.event), _marks(reader, record, record.erased)
+            entries.append(
+                Entry(seq=record.event.seq, kind="note", lead=lead, marks=marks, text=record.text or "")
+            )
+    return [entry for entry in entries if notes or entry.kind not in ("note", "aside")]
+
+
+def _is_told(reader: Reader, record: Record) -> bool:
+    fact = record.event.data
+    if isinstance(fact, turns.TurnPassed):
+        return not _is_joint(reader, record)
+    return not (isinstance(fact, _UNTOLD) or (isinstance(fact, dice.RollMade) and fact.inline))
+
+
+def _is_joint(reader: Reader, record: Record) -> bool:
+    return reader.state.scenes[record.event.scene or ""].kind == "joint"
+
+
+def _turn(reader: Reader, turn: Turn) -> Entry:
+    _ = reader.translator
+    fact, latest = turn.fact, turn.latest
+    entry = Entry(
+        seq=turn.posted.event.seq,
+        kind="line" if _is_joint(reader, turn.posted) and not fact.private else "turn",
+        lead=speaker(reader, turn.posted.event, fact),
+        marks=_marks(reader, turn.posted, latest.erased),
+        text=latest.text or "",
+        # Rolls outlive their text.
+        rolls=shown_rolls(turn.rolls if latest.erased else turn.rolls_in(None)),
+        passages=shown_passages(reader, turn),
+    )
+    if fact.voice in ("ooc", "note"):
+        entry.kind = "aside"
+        entry.marks.insert(0, _("Out of character") if fact.voice == "ooc" else _("GM note"))
+    return entry
+
+
+def _marks(reader: Reader, record: Record, erased: bool) -> list[str]:
+    _ = reader.translator
+    marks = []
+    if record.event.data.private and not isinstance(record.event.data, turns.NoteWritten):
+        marks.append(readers_label(reader, record.readers))
+    if erased:
+        marks.append(_("This text was erased."))
+    return marks
