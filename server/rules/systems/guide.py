@@ -7,6 +7,8 @@ from msgspec import Meta, Struct
 
 from events.facts.checks import CheckKind, Grade
 from server.rules import limits
+from server.rules.command import distinct
+from server.rules.markup.folding import fold_name
 from server.rules.problems import Phrase, Problem
 
 UNKNOWN_SETTING = Problem(
@@ -52,6 +54,8 @@ class Setting(Struct, frozen=True):
         except msgspec.ValidationError:
             pass
         else:
+            if isinstance(value, list | dict):
+                distinct(tuple(map(fold_name, value)), f"settings.{self.name}")
             if self._allows(value):
                 return value
         wanted = Phrase(expected.template, {"choices": ", ".join(self.choices), "least": self.least})

@@ -17,7 +17,7 @@ from server.rules.problems import Phrase, Problem
 from server.rules.systems.base import Action, Settings, System, Throw
 from server.rules.systems.d10 import powers, twists
 from server.rules.systems.guide import Guide, Setting, TraitKind
-from server.rules.systems.reading import attribute_bonus, stacked, traits_named
+from server.rules.systems.reading import attribute_bonus, spelled, stacked, traits_named
 from server.rules.systems.refusals import DIFFICULTY_NEEDED, NEGATIVE_ATTRIBUTE, require_attributes
 
 ATTRIBUTES = ("combat", "power")
@@ -76,7 +76,10 @@ class D10(System):
     def features(self, settings: Settings) -> Guide:
         return Guide(
             title=Phrase("d10: attributes, powers and plot twists"),
-            attributes=tuple(dict.fromkeys((*ATTRIBUTES, *settings["attributes"]))),
+            attributes=(
+                *ATTRIBUTES,
+                *(name for name in settings["attributes"] if not spelled(name, ATTRIBUTES)),
+            ),
             trait_kinds=tuple(TraitKind(kind, "required") for kind in ("power", "skill", "advantage")),
             pools=self.required_pools,
             outcomes=("critical", "success", "draw", "failure", "fumble"),

@@ -75,9 +75,8 @@ class AnswerFate(RollingCommand, frozen=True, tag="answer_fate"):
 def spend_fate(play: Play, command: SpendFate) -> None:
     require_own_command(play, command)
     scene, check, character = _find_place(play, command)
-    pending = [r for r in play.state.requests.values() if r.character == character.id and not r.finished]
     _require_open(play.state, character, command.use, check)
-    if (check and check.request) or len(pending) >= character.sheet.pools[POOL].value:
+    if check.request if check else _details_asked(play.state, character) >= character.sheet.pools[POOL].value:
         raise REQUEST_PENDING()
     text = written(command.text) if command.use == "detail" else command.text
     approval = play.settings["fate_approval"]
@@ -145,6 +144,11 @@ def _require_open(state: State, character: Character, use: FateUse, check: Check
         raise NO_FATE(name=character.name)
     if check is not None and use not in open_uses(state, check, character.id):
         raise FATE_NOT_NOW(field="use")
+
+
+def _details_asked(state: State, character: Character) -> int:
+    mine = (request for request in state.requests.values() if request.character == character.id)
+    return sum(request.use == "detail" and not request.finished for request in mine)
 
 
 def _spend(play: Play, spent: FateSpent, scene: str | None, text: str | None) -> None:

@@ -1,0 +1,73 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import server
+from server.languages import translator
+from server.rules.problems import Refusal
+from server.rules.systems import SYSTEMS
+from server.views.checks import guide_view
+from tests.support.table import Table
+
+
+@pytest.mark.parametrize(
+    ("system", "given", "code"),
+    [
+        ("d10", {"ties": "draw"}, "unknown_setting"),
+        ("d10", {"wound_limit": 0}, "bad_setting"),
+        ("d10", {"twists_per_scene": True}, "bad_setting"),
+        ("d10", {"difficulties": {" ": 3}}, "bad_setting"),
+        ("d6", {"fate_approval": "sometimes"}, "bad_setting"),
+        ("d6", {"skills": {"Sailing": "bard"}}, "bad_setting"),
+        ("freeform", {"attributes": ["Wits", "wits"]}, "repeated"),
+    ],
+)
+def test_a_bad_setting_is_named(system, given, code):
+    with pytest.raises(Refusal) as refused:
+        SYSTEMS[system].read_settings(given)
+    assert (refused.value.problem.code, refused.value.params["field"]) == (
+        code,
+        f"settings.{next(iter(given))}",
+    )
+
+
+@pytest.mark.parametrize(
+    ("system", "type", "fields"), [("d6", "twist_plot", {}), ("d10", "spend_fate", {"use": "detail"})]
+)
+def test_another_systems_command_is_refused(system, type, fields):
+    table = Table(system)
+    assert (
+        table.refusal(table.ana, type, character=table.sela, scene=table.scene, **fields)
+        == "not_in_this_system"
+    )
+
+
+def test_the_guide_speaks_the_readers_language():
+    system = SYSTEMS["d6"]
+    guide = guide_view(system.guide(system.read_settings({})), translator("es"))
+    assert [attribute.label for attribute in guide.attributes] == ["Guerrero", "Pícaro", "Magia"]
+    assert (len(guide.skills), guide.commands) == (19, ("spend_fate", "answer_fate"))
+    assert [(s.name, s.default) for s in guide.settings if s.prominent] == [("fate_approval", "always")]
+
+
+@pytest.mark.parametrize("name", SYSTEMS)
+def test_every_setting_and_command_is_on_its_systems_page(name):
+    page = (Path(server.__file__).parent.parent / "docs" / f"{name}.md").read_text(encoding="utf-8")
+    guide = SYSTEMS[name].guide(SYSTEMS[name].read_settings({}))
+    assert {*guide.commands, *(setting.name for setting in guide.settings)} <= set(
+        re.findall(r"`(\w+)`", page)
+    )
+
+
+def test_no_shared_rule_or_view_asks_which_system_is_in_use():
+    root = Path(server.__file__).parent
+    shared = [
+        path
+        for part in ("rules", "views")
+        for path in (root / part).rglob("*.py")
+        if "systems" not in path.parts
+    ]
+    named = re.compile(rf"""["']({"|".join(SYSTEMS)})["']|systems\.({"|".join(SYSTEMS)})\b""")
+    assert shared
+    assert [path.name for path in shared if named.search(path.read_text(encoding="utf-8"))] == []
