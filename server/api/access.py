@@ -90,6 +90,7 @@ async def seat_of(call: Call, query: Viewing | None = None, *, fresh: bool = Tru
     seat = Seat(call, live, own, query.viewing_as if query else None)
     # Refuses a removed member, or a player who asks to see as another.
     _ = seat.member
+    call.fallback_language = live.state.campaign.language
     return seat
 
 

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import click
 
 from events.store.database import OpenError, QueryError, UnavailableError
-from server.languages import translator
+from server.languages import Translator
 from server.rules.problems import Refusal
 
 T = TypeVar("T")
@@ -27,4 +27,4 @@ def run(work: Coroutine[Any, Any, T]) -> T:
     except QueryError as error:
         raise click.ClickException(f"The database refused a statement: {error}") from None
     except Refusal as refusal:
-        raise click.ClickException(translator("en").phrase(refusal.detail)) from None
+        raise click.ClickException(Translator("en").phrase(refusal.detail)) from None

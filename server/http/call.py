@@ -15,7 +15,7 @@ COOKIE = "relato_session"
 
 
 class Call:
-    __slots__ = ("path", "request", "services", "signed_in")
+    __slots__ = ("fallback_language", "path", "request", "services", "signed_in")
 
     def __init__(self, request: web.Request, services: Services) -> None:
         self.request = request
@@ -23,6 +23,8 @@ class Call:
         self.path: Mapping[str, str] = request.match_info
         # On a public route this stays None until `identify` is called.
         self.signed_in: Session | None = None
+        # For a caller who states none. It becomes the campaign's once they are known to be a member.
+        self.fallback_language = "en"
 
     async def identify(self) -> Session | None:
         """A Bearer header wins over the cookie, even when it is wrong."""
@@ -53,11 +55,6 @@ class Call:
         if accepted and (preferred := preferred_language(accepted)):
             return preferred
         return self.signed_in.account.language if self.signed_in else None
-
-    @property
-    def translator(self) -> Translator | None:
-        language = self.language
-        return translator(language) if language else None
 
     def translator_or(self, language: str) -> Translator:
         return translator(self.language or language)

@@ -49,7 +49,7 @@ def dispatcher(route: Route) -> Callable[[web.Request], Awaitable[web.StreamResp
                 arguments["body"] = decode_request(await read_body(request) or b"{}", route.body)
             response = _respond(await route.handler(call, **arguments), route.status)
         except Exception as error:
-            response = problem_reply(as_refusal(error, label), call.translator_or("en"))
+            response = problem_reply(as_refusal(error, label), call.translator_or(call.fallback_language))
             if request.writer.output_size and request.transport:
                 # Part of a reply has gone out. Only a broken connection can say that it is incomplete.
                 request.transport.abort()

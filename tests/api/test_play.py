@@ -32,7 +32,7 @@ async def test_sentences_and_refusals_are_in_the_readers_language_or_else_the_ca
     game = await Game.start(api, language="es")
     assert (await game.ana.events())[0]["summary"] == "Comienza la partida «The Salt Road»."
     assert (await game.ana.events(lang="en"))[0]["summary"] == "The campaign “The Salt Road” begins."
-    assert (await game.ana.send("pause_deadlines")).json["detail"] == "Solo un máster puede hacer esto."
+    assert (await game.ana.send("pause_deadlines")).json["detail"] == "Esto solo puede hacerlo un máster."
 
 
 async def test_a_repeated_command_gives_its_first_result_and_one_roll(app, game):

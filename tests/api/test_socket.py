@@ -9,6 +9,7 @@ from aiohttp import WSCloseCode, WSMsgType, WSServerHandshakeError
 
 from server.campaigns import sockets
 from tests.support.game import Game
+from tests.support.waiting import eventually
 
 AFFAIRS = ("conflicts", "checks", "votes", "requests")
 
@@ -197,7 +198,7 @@ async def test_a_reader_who_stops_reading_is_dropped_and_delays_nobody(sqlite_ur
         )
         keen = await game.gm.listen()
         feed = (await app.services.campaigns.get(game.id)).feed
-        assert len(feed.sockets) == 2
+        await eventually(lambda: len(feed.sockets) == 2)
         for _ in range(100):
             reply = await game.ana.send("post_turn", scene=game.scene, text="word " * 18_000)
             assert seqs([await keen.next()]) == [reply["seq"]]
