@@ -2,11 +2,20 @@
 
 import click
 
+from server.cli.backup import backup
+from server.cli.export import export
+from server.cli.import_ import import_
+from server.cli.rebuild import rebuild
+from server.cli.replay import replay
 from server.cli.reset_password import reset_password
 from server.cli.serve import serve
+from server.cli.verify import verify
 
 
-@click.group(commands=[serve, reset_password], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[serve, verify, replay, export, import_, rebuild, backup, reset_password],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="relato")
 def main() -> None:
     """Relato, a play-by-post server for role-playing groups."""

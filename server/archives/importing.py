@@ -1,0 +1,92 @@
+"""Restoring an inspected archive, in one transaction."""
+
+import os
+from collections.abc import Iterator
+from datetime import datetime
+from functools import partial
+from itertools import islice
+from typing import IO
+
+from msgspec import Struct
+from sqlalchemy import Connection
+
+from events.chain import SALT_BYTES
+from events.codec import seal
+from events.event import Record
+from events.store import log
+from events.store.database import Database, DuplicateError
+from events.store.statements import insert_rows
+from events.store.tables import campaigns
+from projections.entities import Member
+from projections.sql.rebuild import ROWS_AT_A_TIME, derive
+from projections.sql.snapshots import affairs_of_scene
+from projections.state import State
+from server.accounts.invites import create_invite
+from server.archives.format import ArchiveError, Header, Progress, read_archive, unwatched
+from server.archives.inspection import all_seeing, must_make_sense
+from server.archives.links import follow
+from server.campaigns.commits import Commit, CommitWriter, set_alarm
+from server.campaigns.runner import replace_seeds
+from server.rules.decide import decide
+from server.rules.play import ENTROPY_BYTES, Inputs
+from server.views.scenes import full_scene_view
+
+_CHANGED = "The file changed while it was being imported. Try again."
+
+
+class Imported(Struct):
+    """`invites` has the code with which each member claims their seat."""
+
+    state: State
+    invites: list[tuple[Member, str]]
+
+
+async def import_archive(
+    database: Database, file: IO[bytes], inspected: Header, now: datetime, progress: Progress = unwatched
+) -> Imported:
+    """`inspected` is what `inspect` returned for this file. Its head vouches for this second reading."""
+
+    def restore(connection: Connection) -> Imported:
+        insert_rows(connection, campaigns, [{"id": inspected.campaign}])
+        state, records = State(), _records(file, inspected)
+        while page := list(islice(records, ROWS_AT_A_TIME)):
+            log.append(connection, [(inspected.campaign, record) for record in page])
+            derive(connection, inspected.campaign, state, [(record.event, record.text) for record in page])
+            progress(state.seq, inspected.head.seq)
+        state.forget_finished()
+        with must_make_sense(None):
+            for scene in state.scenes.values():
+                affairs = affairs_of_scene(connection, inspected.campaign, scene.id, state.seq)
+                full_scene_view(all_seeing(state), scene, affairs)
+            commit = _new_seeds(state, inspected, now)
+        set_alarm(connection, inspected.campaign, state)
+        # A writer of its own has no hooks, so nobody is notified.
+        CommitWriter(database)(connection, [commit])
+        invite = partial(create_invite, connection, now, campaign=inspected.campaign)
+        seated = [member for member in state.members.values() if not member.removed]
+        return Imported(state, [(m, invite(role=m.role, member=m.id)[1]) for m in seated])
+
+    try:
+        return await database.write(restore)
+    except DuplicateError:
+        raise ArchiveError(f"This database already has the campaign {inspected.campaign}.") from None
+
+
+def _records(file: IO[bytes], inspected: Header) -> Iterator[Record]:
+    header, lines = read_archive(file)
+    if header != inspected:
+        raise ArchiveError(_CHANGED)
+    for link in follow(header, lines):
+        if link.record is None:
+            raise ArchiveError(_CHANGED)
+        yield link.record
+
+
+def _new_seeds(state: State, header: Header, now: datetime) -> Commit:
+    move = replace_seeds(*(member.id for member in state.members.values() if not member.removed))
+    play = decide(state, Inputs(header.campaign, now, os.urandom(ENTROPY_BYTES)), None, move)
+    records, head = [], bytes.fromhex(header.head.hash)
+    for event, text in play.events:
+        records.append(seal(header.campaign, event, text, head, os.urandom(2 * SALT_BYTES)))
+        head = records[-1].hash
+    return Commit(header.campaign, state, play.state, records, None, play.new_seeds, None, None)

@@ -1,0 +1,78 @@
+"""A campaign's past, read back from an archive that may be a player's partial one."""
+
+from collections.abc import Iterator
+from typing import IO
+
+from msgspec.structs import replace
+
+from events.event import Audience, Event, Record, widened
+from events.facts.characters import CharacterIntroduced, Sheet
+from events.facts.secrets import SecretRevealed
+from projections.entities import Character, Member
+from projections.folds import fold
+from projections.state import State
+from projections.visibility import Viewer
+from server.archives.format import ArchiveError, Progress, read_archive, unwatched
+from server.archives.inspection import must_make_sense
+from server.archives.links import follow
+from server.archives.verify import Verification
+
+# The audience of a sheet that the archive has sealed. No member has this id.
+_SEALED = ("(sealed)",)
+_NO_SHEET = Sheet({}, (), 0, {}, {}, (), ())
+
+
+class ArchiveViewer(Viewer):
+    """With no member, whoever holds the file: they see all that it has not sealed."""
+
+    def sees(self, audience: Audience) -> bool:
+        return audience != _SEALED and (self.member is None or super().sees(audience))
+
+
+class ReplayedArchive:
+    """Verifies the archive, and keeps its `present` state and the state `then`, after event `at`."""
+
+    def __init__(self, file: IO[bytes], at: int | None, progress: Progress = unwatched) -> None:
+        verification = Verification(file, progress=progress)
+        self.header = verification.header
+        if self.header.after:
+            raise ArchiveError(
+                f"This is only the tail after event {self.header.after.seq}. Use a whole archive."
+            )
+        self.present = self.then = State()
+        self._file = file
+        self._revealed: dict[int, Audience] = {}
+        for link in verification:
+            if link.body is not None and link.record is None:
+                raise ArchiveError(f"Event {link.seq} is {link.body.type!r}, which needs a newer Relato.")
+            if link.record is not None:
+                with must_make_sense(link.seq):
+                    self._take(link.record.event)
+            self.present.seq = link.seq
+            if link.seq == at:
+                self.then = self.present.settled()
+            if link.seq % 500 == 0:
+                self.present.forget_finished()
+        self.present.forget_finished()
+
+    def viewer(self, member: Member | None) -> Viewer:
+        return ArchiveViewer(self.present, member)
+
+    def scene_records(self, scene: str) -> Iterator[Record]:
+        """Up to the moment `then`. They have yet to pass through a viewer's filter."""
+        for link in follow(*read_archive(self._file)):
+            if link.seq > self.then.seq:
+                return
+            if (record := link.record) and record.event.scene == scene:
+                yield replace(record, readers=widened(record.readers, self._revealed.get(link.seq, ())))
+
+    def _take(self, event: Event) -> None:
+        fact, characters = event.data, self.present.characters
+        if isinstance(fact, CharacterIntroduced) and fact.character not in characters:
+            characters[fact.character] = Character(
+                fact.character, fact.name, None, _NO_SHEET, True, _SEALED, 0
+            )
+        elif isinstance(fact, SecretRevealed):
+            for seq in fact.events:
+                self._revealed[seq] = widened(self._revealed.get(seq, ()), fact.to)
+        fold(self.present, event)
