@@ -97,7 +97,7 @@ def odds_view(
         _weigh(reader, terms, side, check.sides[side.character] if check else Side()) for side in sides
     ]
     spreads = [spread for spread, _bonuses in weighed if spread is not None]
-    if len(spreads) < len(sides):
+    if len(spreads) < len(sides) or not odds.is_affordable(spreads):
         return _without_odds(reader, "too_complex")
     difficulty = None
     if terms.automatic:

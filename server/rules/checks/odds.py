@@ -16,6 +16,7 @@ from server.rules.limits import DIE_EXPLOSIONS
 from server.rules.systems.base import Settings, System, Throw
 
 NEVER, ALWAYS = Fraction(0), Fraction(1)
+_MOST_COMPARISONS = 5_000
 
 
 class Table:
@@ -63,6 +64,12 @@ def spread_of(throw: Throw) -> Spread | None:
     if dice.explodes:
         return Exploding(dice.sides, bonus)
     return Table({face + bonus: Fraction(1, dice.sides) for face in range(1, dice.sides + 1)})
+
+
+def is_affordable(spreads: Sequence[Spread]) -> bool:
+    """Each total of each side is held against every other side."""
+    totals = sum(len(spread.chances) for spread in spreads if isinstance(spread, Table))
+    return totals * len(spreads) <= _MOST_COMPARISONS
 
 
 def task_odds(system: System, own: Spread, difficulty: int) -> dict[Grade, Fraction]:

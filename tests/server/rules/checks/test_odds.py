@@ -149,3 +149,5 @@ def test_freeform_odds_come_from_the_expression():
     assert found["success"] == Fraction(7, 12)
     huge = {"kind": "task", "sides": [side(table.sela, expression="900d1000")], "difficulty": 8}
     assert odds(table, terms=huge).unavailable == "too_complex"
+    wide = {"kind": "contest", "sides": [side(c, expression="1d2000") for c in (table.sela, table.tor)]}
+    assert odds(table, terms=wide).unavailable == "too_complex"
