@@ -14,7 +14,7 @@ from projections.waiting import Wait, all_waits
 from server.languages import translator
 from server.notifications.enqueueing import GATHERING_SECONDS
 from server.notifications.handles import handles_on_service
-from server.notifications.lines import line_of, still_stands
+from server.notifications.lines import lines_of, still_stands
 from server.notifications.message import Message, Person
 from server.notifications.outbox import Claim
 from server.notifications.webhooks import Webhook
@@ -24,9 +24,6 @@ from server.views.summaries.pace import campaign_time
 from server.views.waits import wait_link, wait_summary
 
 LINES = 10
-# The excerpts of one message share this many characters, up to LONGEST_EXCERPT each.
-EXCERPT_CHARACTERS = 1_000
-LONGEST_EXCERPT = 300
 MEMBERS_IN_DATA = 100
 
 
@@ -66,18 +63,15 @@ def compose(claim: Claim, sources: Sources, state: State, base_url: str) -> Mess
     if not (told or called or news.more):
         return None
 
-    shown = told[:LINES]
-    characters = min(LONGEST_EXCERPT, EXCERPT_CHARACTERS // max(len(shown), 1))
-    lines = [line_of(reader, record, turns, characters) for record in shown]
-    if more := len(told) - len(shown) + news.more:
+    lines = lines_of(reader, told[:LINES], turns)
+    if more := len(told) - len(lines) + news.more:
         lines.append(_("…and {count} more.", count=more))
     urgent = [wait for _member, wait in called]
     lines += _wanted(reader, urgent, told, personal=webhook.personal)
 
     scenes = {record.event.scene for record in told} | {wait.scene for wait in urgent}
-    awaited = [
-        m for wait in waits if wait in urgent or (wait.scene and wait.scene in scenes) for m in wait.members
-    ]
+    at_hand = urgent or [wait for wait in waits if wait.scene and wait.scene in scenes]
+    awaited = [member for wait in at_hand for member in wait.members]
     mentioned = [m for m, seq in news.mentioned if seq in standing and not state.members[m].removed]
     roll_call = _RollCall(list(dict.fromkeys(awaited)), {member for member, _wait in called}, mentioned)
     last_lines, move, people = _whose_move(reader, webhook, roll_call, sources.handles)

@@ -1,17 +1,21 @@
 """Events as lines of a message: who did what, and a few of their words."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from events.event import Record
 from events.facts.dice import RollMade
 from events.facts.turns import PassagePosted, TurnPosted
 from projections.turns import Turn
 from server.prose import excerpt
+from server.rules.limits import PROSE_CHARACTERS
 from server.views.events import shown_rolls
 from server.views.reader import Reader
 from server.views.summaries import summary
 from server.views.summaries.story import speaker
 
+# The excerpts of one message share this many characters, up to LONGEST_EXCERPT each.
+EXCERPT_CHARACTERS = 1_000
+LONGEST_EXCERPT = 300
 # Past this, a roll gives its sum without its dice.
 WORKING_CHARACTERS = 60
 
@@ -27,9 +31,22 @@ def still_stands(record: Record, turns: Turns) -> bool:
     return not (record.erased and isinstance(fact, TurnPosted | PassagePosted))
 
 
-def line_of(reader: Reader, record: Record, turns: Turns, characters: int) -> str:
+def lines_of(reader: Reader, records: Sequence[Record], turns: Turns) -> list[str]:
+    """A text is read whole so that spoilers stay masked. Past one long post's worth, none is quoted."""
+    characters = min(LONGEST_EXCERPT, EXCERPT_CHARACTERS // max(len(records), 1))
+    lines, unread = [], PROSE_CHARACTERS
+    for record in records:
+        text, rolls = _prose(record, turns.get(record.event.data.subject_id))
+        words = ""
+        if text and len(text) <= unread:
+            unread -= len(text)
+            words = excerpt(text, characters, shown_rolls(rolls))
+        lines.append(_line(reader, record, words))
+    return lines
+
+
+def _line(reader: Reader, record: Record, words: str) -> str:
     _, event, fact = reader.translator, record.event, record.event.data
-    words = _words(record, turns.get(fact.subject_id), characters)
     if words and isinstance(fact, TurnPosted) and not fact.private and fact.voice != "ooc":
         return _quoting(reader, speaker(reader, event, fact), words)
     sentence = summary(reader, event)
@@ -46,11 +63,10 @@ def _quoting(reader: Reader, lead: str, words: str) -> str:
     return _("{lead}: “{words}”", lead=lead, words=words)
 
 
-def _words(record: Record, turn: Turn | None, characters: int) -> str:
+def _prose(record: Record, turn: Turn | None) -> tuple[str | None, list[RollMade]]:
     """A turn is quoted as it reads now, amendments included."""
-    text, rolls, fact = record.text, [], record.event.data
-    if turn is not None and isinstance(fact, TurnPosted):
-        text, rolls = turn.latest.text, turn.rolls_in(None)
-    elif turn is not None and isinstance(fact, PassagePosted):
-        rolls = turn.rolls_in(record.event.seq)
-    return excerpt(text, characters, shown_rolls(rolls)) if text else ""
+    if turn is not None and isinstance(record.event.data, TurnPosted):
+        return turn.latest.text, turn.rolls_in(None)
+    if turn is not None and isinstance(record.event.data, PassagePosted):
+        return record.text, turn.rolls_in(record.event.seq)
+    return record.text, []

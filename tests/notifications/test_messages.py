@@ -167,3 +167,24 @@ async def test_a_destination_hears_only_its_topics(game, chats, deliver):
     await deliver()
     assert len(chat.texts) == 1
     assert chat.lines == ["Cy joins as a player."]
+
+
+async def test_a_check_names_only_who_must_roll_and_then_gives_the_sum(game, chats, deliver):
+    await give_handles(ana=game.ana, bea=game.bea)
+    chat = await chats.add(game.gm)
+    sides = [{"character": game.tor, "attribute": "combat"}]
+    check = await game.gm.do("call_check", scene=game.scene, kind="task", sides=sides, difficulty=10)
+    await deliver()
+    assert chat.lines == ["Gil calls for a task for Tor at difficulty 10.", "Your move: Bea"]
+    assert chat.pings == [{"bea"}]
+    await game.bea.do("roll_check", check=check, character=game.tor)
+    await deliver()
+    assert re.fullmatch(r"Tor rolls .+ = \d+\.", chat.lines[0])
+
+
+async def test_one_message_quotes_a_bounded_amount_of_prose_and_no_spoiler(game, chats, deliver):
+    chat = await chats.add(game.gm)
+    for text in ("a" * 60_000, "b" * 60_000, "It was [spoiler]Tor[/spoiler]"):
+        await post(game, game.gm, text)
+    await deliver()
+    assert chat.lines[:3] == [f"Gil: “{'a' * 299}…”", "Gil narrates.", "Gil: “It was ▒▒▒”"]

@@ -120,3 +120,15 @@ async def test_urls_and_tokens_are_in_no_reply_event_or_log(app, game, chats, de
     shown = str([reply.body for reply in replies]) + caplog.text + str(await rows_of(app, deliveries))
     assert SECRET not in shown
     assert "whsec_" not in shown
+
+
+async def test_a_secret_check_in_an_open_scene_is_not_waited_for_in_public(game, chats, deliver):
+    await post(game, game.ana, "I listen.")
+    table = await chats.add(game.gm, topics=["turns", "rolls"])
+    sides = [{"character": game.sela, "attribute": "combat"}]
+    await game.gm.do(
+        "call_check", scene=game.scene, kind="task", sides=sides, difficulty=10, to=[game.ana.member]
+    )
+    await post(game, game.gm, "Nothing stirs.", ooc=True)
+    await deliver()
+    assert table.lines == ["Gil writes out of character: “Nothing stirs.”", "Waiting for: Bea"]
