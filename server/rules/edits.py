@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from events.event import Audience, Record
 from events.facts.secrets import TextErased
-from events.facts.turns import TurnAmended, TurnPosted, TurnRetracted
+from events.facts.turns import PassagePosted, TurnAmended, TurnPosted, TurnRetracted
 from projections.turns import Turn, turn_of
 from server.rules import limits
 from server.rules.command import Command, Id, decides, written
@@ -77,14 +77,16 @@ def erase_text(play: Play, command: EraseText) -> None:
     records: Sequence[Record] = [target]
     if isinstance(fact, TurnPosted | TurnAmended):
         records = play.recall(Lookup("subject", fact.turn))
-    # One event for each audience, so that whoever sees a gap sees why, and nobody learns of a passage.
-    by_readers: defaultdict[Audience, list[int]] = defaultdict(list)
+    # One event for each audience and each passage, which can be revealed alone. So whoever sees a gap
+    # sees why, and nobody learns of a passage.
+    by_readers: defaultdict[tuple[Audience, int | None], list[int]] = defaultdict(list)
     for record in records:
         if record.text is not None:
-            by_readers[_private_readers(record)].append(record.event.seq)
+            passage = record.event.seq if isinstance(record.event.data, PassagePosted) else None
+            by_readers[_private_readers(record), passage].append(record.event.seq)
     if not by_readers:
         raise NOTHING_TO_ERASE()
-    for readers, seqs in by_readers.items():
+    for (readers, _passage), seqs in by_readers.items():
         play.emit(TextErased(fact.subject_id, tuple(seqs)), target.event.scene, to=readers)
 
 

@@ -89,11 +89,16 @@ def reassign_character(play: Play, command: ReassignCharacter) -> None:
 
 def admit(play: Play, scene: Scene, to: Audience) -> None:
     """Let members into a secret scene and all that was said to everyone in it, though not its whispers."""
-    common = [record for record in play.recall(Lookup("scene", scene.id)) if not record.event.data.private]
+    history = play.recall(Lookup("scene", scene.id))
+    common = [record for record in history if not record.event.data.private]
     seqs = {record.event.seq for record in common}
     for record in common:
         if isinstance(record.event.data, SecretRevealed):
             seqs.update(record.event.data.events)
+    # Whoever sees that a text is gone sees its erasure.
+    for record in history:
+        if isinstance(record.event.data, TextErased) and not seqs.isdisjoint(record.event.data.events):
+            seqs.add(record.event.seq)
     for batch in _batches(seqs):
         audience = widened(audience_of(play.state, scene), to)
         play.emit_opening(SecretRevealed(scene.id, batch, to), scene.id, audience, None)
