@@ -30,10 +30,11 @@ export function remember(key, value) {
   }
 }
 
-/** @param {string} prefix */
-export function forgetAll(prefix) {
+/** For signing out. A draft that never reached the server stays, since this is its only copy. */
+export function forgetSavedDrafts() {
   try {
-    for (const key of Object.keys(localStorage)) if (key.startsWith(prefix)) remember(key, null);
+    const drafts = Object.keys(localStorage).filter((key) => key.startsWith("draft:"));
+    for (const key of drafts) if (!recall(key)?.unsaved) remember(key, null);
   } catch {
     unsaved.clear();
   }

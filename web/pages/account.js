@@ -1,0 +1,102 @@
+/** @import { Values } from "../core/forms.js" */
+/** @import { Page } from "../core/page.js" */
+import { account, loadAccount, mayResetPassword, server } from "../core/account.js";
+import { api } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { button, form, input, select } from "../core/forms.js";
+import { t } from "../core/language.js";
+import { toast } from "../core/notices.js";
+import { reloadPage } from "../core/router.js";
+import { forgetSavedDrafts, recall, remember } from "../core/storage.js";
+import { dateTime } from "../core/time.js";
+import { newPasswordField } from "./credentials.js";
+import { entry, list } from "./parts.js";
+import { languageChoices } from "./setting-fields.js";
+
+/** @typedef {{id: string, device: string, created_at: string, current: boolean}} SignIn */
+
+/** @param {Page} page */
+export async function render(page) {
+  /** @type {{sessions: SignIn[]}} */
+  const { sessions } = await api.get("/sessions");
+  return [
+    page.heading(account?.name ?? ""),
+    preferencesForm(),
+    h("h2", null, t("Password")),
+    passwordForm(),
+    h("h2", null, t("Where you are signed in")),
+    list(sessions.map(sessionLine)),
+    h(
+      "div",
+      { class: "buttons" },
+      button(t("Sign out"), signOut),
+      account?.admin && h("a", { class: "button quiet", href: "/admin" }, t("Administration")),
+    ),
+    h("p", { class: "hint" }, `Relato ${server.version}`),
+  ];
+}
+
+function preferencesForm() {
+  const languages = [{ value: "", label: t("As in this browser") }, ...languageChoices()];
+  const themes = [
+    { value: "", label: t("As on this device") },
+    { value: "light", label: t("Light") },
+    { value: "dark", label: t("Dark") },
+  ];
+  const action = async (/** @type {Values} */ values) => {
+    remember("theme", values.text("theme"));
+    document.documentElement.dataset.theme = values.text("theme");
+    await api.patch("/me", { language: values.optional("language") ?? null });
+    await loadAccount();
+    await reloadPage();
+    toast(t("Saved."));
+  };
+  return form(
+    { submit: t("Save"), action },
+    select(t("Language"), "language", languages, { value: account?.language }),
+    select(t("Theme"), "theme", themes, { value: recall("theme") }),
+  );
+}
+
+function passwordForm() {
+  const action = async (/** @type {Values} */ values) => {
+    const current_password = mayResetPassword ? undefined : values.text("current_password");
+    await api.post("/me/password", { password: values.text("password"), current_password });
+    await loadAccount();
+    await reloadPage();
+    toast(t("Password changed. You are signed out everywhere else."));
+  };
+  const current = { type: "password", required: true, autocomplete: "current-password" };
+  return form(
+    { submit: t("Change password"), action },
+    h("input", { hidden: true, autocomplete: "username", value: account?.name }),
+    !mayResetPassword && input(t("Current password"), "current_password", current),
+    newPasswordField(t("New password")),
+  );
+}
+
+/** @param {SignIn} signIn */
+function sessionLine({ id, device, created_at, current }) {
+  const end = () => api.delete(`/sessions/${id}`).then(reloadPage);
+  return entry({
+    key: id,
+    title: deviceName(device),
+    detail: [current && t("This device"), t("Since {date}", { date: dateTime(created_at) })],
+    after: !current && button(t("Sign out there"), end, { class: "quiet" }),
+  });
+}
+
+/** @param {string} agent A User-Agent header. */
+function deviceName(agent) {
+  const first = (/** @type {string[]} */ names) => names.find((name) => agent.includes(name));
+  const browser = agent.includes("Edg/") ? "Edge" : first(["Firefox", "Chrome", "Safari"]);
+  const system = first(["Android", "iPhone", "iPad", "Windows", "Mac", "Linux"]);
+  return [browser, system].filter(Boolean).join(" · ") || agent || t("A program");
+}
+
+async function signOut() {
+  await api.delete("/sessions/current");
+  forgetSavedDrafts();
+  // A fresh document holds nothing of this account's.
+  location.assign("/");
+}

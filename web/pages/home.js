@@ -1,0 +1,61 @@
+// What waits for me, and then my campaigns.
+
+/** @import { Page } from "../core/page.js" */
+/** @import { Role } from "../core/types.js" */
+import { account } from "../core/account.js";
+import { api, ignoreProblem } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { inbox, inboxEvents, refreshInbox } from "../core/inbox.js";
+import { t } from "../core/language.js";
+import { roleName } from "../core/people.js";
+import { entry, list, shortCount, waitingCard } from "./parts.js";
+
+/** @param {Page} page */
+export async function render(page) {
+  /** @type {{id: string, title: string, role: Role, unread: number}[]} */
+  let campaigns = [];
+  const load = async () => {
+    ({ campaigns } = await api.get("/campaigns"));
+    page.redraw();
+  };
+  await Promise.all([load(), refreshInbox()]);
+  inboxEvents.on("change", () => load().catch(ignoreProblem), page.signal);
+
+  const welcome = () => [
+    page.heading(t("Welcome, {name}", { name: account?.name ?? "" })),
+    h(
+      "p",
+      { class: "empty" },
+      t("You are not in a campaign yet. Start one, or open the invitation link that your GM sent you."),
+    ),
+  ];
+  const overview = () => [
+    page.heading(t("Waiting for you")),
+    inbox.map((item) => waitingCard(item, true)),
+    inbox.length === 0 &&
+      h("p", { class: "empty" }, t("Nothing waits for you. When it is your move, it will show here.")),
+    h("h2", null, t("Your campaigns")),
+    list(
+      campaigns.map(({ id, title, role, unread }) =>
+        entry({
+          key: id,
+          href: `/c/${id}`,
+          title,
+          detail: [roleName(role)],
+          after:
+            unread > 0 && h("span", { class: "badge" }, t("{count} unread", { count: shortCount(unread) })),
+        }),
+      ),
+    ),
+  ];
+  return page.live(() => [
+    campaigns.length ? overview() : welcome(),
+    h(
+      "div",
+      { class: "buttons" },
+      h("a", { class: campaigns.length ? "button" : "button primary", href: "/new" }, t("Start a campaign")),
+      h("a", { class: "button quiet", href: "/rules" }, t("Rules")),
+      account?.admin && h("a", { class: "button quiet", href: "/admin" }, t("Administration")),
+    ),
+  ]);
+}

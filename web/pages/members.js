@@ -1,0 +1,155 @@
+// Who is at the table: roles, absences, leaving, and seeing through another's eyes.
+
+/** @import { Page } from "../core/page.js" */
+/** @import { Session } from "../core/session.js" */
+/** @import { Member } from "../core/types.js" */
+import { leaveCampaign, viewAs } from "../core/current-session.js";
+import { ask, openMenu } from "../core/dialogs.js";
+import { h } from "../core/dom.js";
+import { button, choiceGroup, input, select } from "../core/forms.js";
+import { listed, t } from "../core/language.js";
+import { memberName, presentMembers, roleName } from "../core/people.js";
+import { navigate } from "../core/router.js";
+import { dateTime } from "../core/time.js";
+import { invitations, roleChoices } from "./invitations.js";
+import { entry, list } from "./parts.js";
+
+/** @param {Page} page */
+export async function render(page) {
+  const { session } = page;
+  return [
+    page.heading(t("People")),
+    page.live(() => list(presentMembers(session.state).map((member) => line(session, member)))),
+    session.isGm && (await invitations(page)),
+  ];
+}
+
+/**
+ * @param {Session} session
+ * @param {Member} member
+ */
+function line(session, member) {
+  const { state } = session;
+  const { id, name, absent_until, stand_in } = member;
+  const played = Object.values(state.characters).filter(({ owner, retired }) => owner === id && !retired);
+  const options = { class: "quiet", "aria-label": t("Options for {name}", { name }) };
+  return entry({
+    key: id,
+    title: id === session.me ? t("{name} (you)", { name }) : name,
+    detail: [
+      roleName(member.role),
+      listed(played.map((character) => character.name)),
+      absent_until && t("Away until {date}", { date: dateTime(absent_until) }),
+      stand_in && t("{name} stands in", { name: memberName(state, stand_in) }),
+    ],
+    after:
+      (session.isGm || id === session.me) &&
+      button(t("Options"), () => openMemberMenu(session, member), options),
+  });
+}
+
+/**
+ * @param {Session} session
+ * @param {Member} member
+ */
+function openMemberMenu(session, member) {
+  const { id, name } = member;
+  const other = id !== session.me;
+  const send = (/** @type {string} */ type, fields = {}) => session.send({ type, member: id, ...fields });
+  const changeRole = () =>
+    ask(
+      {
+        title: name,
+        submit: t("Save"),
+        action: (values) => send("change_role", { role: values.text("role") }),
+      },
+      choiceGroup(t("Role"), "role", roleChoices(), member.role),
+    );
+  const handOver = () =>
+    ask(
+      {
+        title: t("Hand over the campaign"),
+        submit: t("Hand over"),
+        danger: true,
+        action: () => send("hand_over_campaign"),
+      },
+      h("p", null, t("{name} becomes a GM, and you become a player.", { name })),
+    );
+  const remove = () =>
+    ask(
+      {
+        title: t("Remove {name}?", { name }),
+        submit: t("Remove"),
+        danger: true,
+        action: () => send("remove_member"),
+      },
+      h(
+        "p",
+        null,
+        t("They lose access at once. What they wrote stays, and the GM speaks for their characters."),
+      ),
+    );
+  const lookThrough = () => {
+    history.pushState(null, "", session.path);
+    viewAs(session.id, id);
+  };
+  openMenu(name, [
+    session.isGm && other && { label: t("See what {name} sees", { name }), action: lookThrough },
+    member.role !== "spectator" && {
+      label: t("Mark as away"),
+      action: () => askAboutAbsence(session, member),
+    },
+    member.absent_until && { label: t("Mark as back"), action: () => send("end_absence") },
+    session.isGm && { label: t("Change role"), action: changeRole },
+    session.isGm && other && { label: t("Hand over the campaign"), action: handOver },
+    other
+      ? { label: t("Remove from the campaign"), danger: true, action: remove }
+      : { label: t("Leave the campaign"), danger: true, action: () => askToLeave(session) },
+  ]);
+}
+
+/**
+ * @param {Session} session
+ * @param {Member} member
+ */
+function askAboutAbsence(session, member) {
+  const others = presentMembers(session.state).filter(
+    ({ id, role }) => id !== member.id && role !== "spectator",
+  );
+  const choices = [
+    { value: "", label: t("Nobody") },
+    ...others.map(({ id, name }) => ({ value: id, label: name })),
+  ];
+  const hint = t("A stand-in plays the characters meanwhile. Without one, play does not wait.");
+  ask(
+    {
+      title: t("Mark as away"),
+      submit: t("Save"),
+      action: (values) => {
+        const until = new Date(`${values.text("until")}T00:00`).toISOString();
+        return session.send({
+          type: "declare_absence",
+          member: member.id,
+          until,
+          stand_in: values.optional("stand_in"),
+        });
+      },
+    },
+    input(t("Back on"), "until", { type: "date", required: true, max: "9999-12-31" }),
+    select(t("Stand-in"), "stand_in", choices, { value: member.stand_in, hint }),
+  );
+}
+
+/** @param {Session} session */
+function askToLeave(session) {
+  const action = async () => {
+    // No echo will come: the socket closes on whoever leaves.
+    await session.commands.send({ type: "remove_member", member: session.me });
+    leaveCampaign();
+    await navigate("/");
+  };
+  ask(
+    { title: t("Leave the campaign"), submit: t("Leave"), danger: true, action },
+    h("p", null, t("What you wrote stays. You will need a new invitation to come back.")),
+  );
+}

@@ -1,0 +1,146 @@
+// Controls for a campaign's settings. Those of a dice system are made from its guide, whichever it is.
+
+/** @import { Values } from "../core/forms.js" */
+import { server } from "../core/account.js";
+import { Problem } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { button, checkbox, choiceGroup, input, select, textArea } from "../core/forms.js";
+import { t } from "../core/language.js";
+import { periodField } from "../scene/fields.js";
+
+/**
+ * @typedef {object} Setting
+ * @property {string} name
+ * @property {string} label
+ * @property {"choice" | "boolean" | "number" | "limit" | "names" | "numbers" | "limits" | "choices"} type
+ * @property {any} default
+ * @property {{name: string, label: string}[]} choices
+ * @property {number} least
+ * @property {boolean} prominent
+ */
+
+/** Each language under its own name. */
+export function languageChoices() {
+  return server.languages.map((value) => {
+    const name = new Intl.DisplayNames(value, { type: "language" }).of(value) ?? value;
+    return { value, label: name[0].toUpperCase() + name.slice(1) };
+  });
+}
+
+/** @param {string} value */
+export function campaignLanguageField(value) {
+  const hint = t("For chat messages and exports. Each person reads the site in their own.");
+  return select(t("Language"), "language", languageChoices(), { value, hint });
+}
+
+/** @param {number | null} seconds */
+export function campaignDeadlineField(seconds) {
+  const hint = t("When it runs out, play goes on without whoever is late.");
+  return periodField(t("Time for each move"), "settings.deadline_seconds", seconds, {
+    unset: t("No deadline"),
+    hint,
+  });
+}
+
+/**
+ * @param {Setting} setting
+ * @param {any} value
+ */
+export function settingField(setting, value) {
+  const { label, type, least } = setting;
+  const name = `settings.${setting.name}`;
+  switch (type) {
+    case "choice":
+      return choiceGroup(label, name, choicesOf(setting), value);
+    case "boolean":
+      return checkbox(label, name, { checked: value });
+    case "number":
+      return input(label, name, { type: "number", required: true, value });
+    case "limit":
+      return input(label, name, {
+        type: "number",
+        min: least,
+        value,
+        hint: t("Leave it empty for no limit."),
+      });
+    case "names":
+      return textArea(label, name, { value: value.join("\n"), rows: 3, hint: t("One on each line.") });
+    default:
+      return tableField(setting, name, value);
+  }
+}
+
+/**
+ * @param {Setting[]} settings
+ * @param {Values} values
+ */
+export function readSettings(settings, values) {
+  return Object.fromEntries(settings.map((setting) => [setting.name, readSetting(setting, values)]));
+}
+
+/**
+ * @param {Setting} setting
+ * @param {Values} values
+ */
+function readSetting({ name: own, type }, values) {
+  const name = `settings.${own}`;
+  const tidy = (/** @type {string} */ text) => text.trim().replace(/\s+/g, " ");
+  if (type === "choice") return values.text(name);
+  if (type === "boolean") return values.checked(name);
+  if (type === "number" || type === "limit") return values.number(name) ?? null;
+  if (type === "names") return values.text(name).split("\n").map(tidy).filter(Boolean);
+  const given = values.list(`${name}.value`);
+  const read = (/** @type {string} */ text) =>
+    type === "choices" ? text : text === "" ? null : Number(text);
+  const rows = values
+    .list(name)
+    .flatMap((key, index) => (tidy(key) ? [[tidy(key), read(given[index])]] : []));
+  const table = Object.fromEntries(rows);
+  if (Object.keys(table).length < rows.length) {
+    throw new Problem({ field: name, detail: t("Two rows have the same name.") });
+  }
+  return table;
+}
+
+/**
+ * A value for each of any number of names.
+ * @param {Setting} setting
+ * @param {string} name
+ * @param {Record<string, any>} table
+ */
+function tableField(setting, name, table) {
+  const row = (/** @type {string} */ key, /** @type {any} */ value) => {
+    const valueLabel = setting.type === "limits" ? t("Maximum, if any") : t("Value");
+    return h(
+      "div",
+      { class: "fields" },
+      input(t("Name"), name, { value: key }),
+      setting.type === "choices"
+        ? select(valueLabel, `${name}.value`, choicesOf(setting), { value })
+        : input(valueLabel, `${name}.value`, { type: "number", value }),
+    );
+  };
+  const rows = h(
+    "div",
+    { class: "rows" },
+    Object.entries(table).map(([key, value]) => row(key, value)),
+  );
+  const add = () => rows.appendChild(row("", null)).querySelector("input")?.focus();
+  return h(
+    "fieldset",
+    { class: "field" },
+    h("legend", null, setting.label),
+    rows,
+    h(
+      "div",
+      { class: "row" },
+      button(t("Add a row"), add),
+      h("span", { class: "hint" }, t("Clear a name to remove its row.")),
+    ),
+  );
+}
+
+/** @param {Setting} setting */
+function choicesOf({ choices }) {
+  return choices.map(({ name, label }) => ({ value: name, label }));
+}

@@ -1,0 +1,100 @@
+/** @import { Values } from "../core/forms.js" */
+/** @import { Page } from "../core/page.js" */
+/** @import { Session } from "../core/session.js" */
+/** @import { Setting } from "./setting-fields.js" */
+import { notFound } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { button, choiceGroup, form, input, select } from "../core/forms.js";
+import { locale, t } from "../core/language.js";
+import { toast } from "../core/notices.js";
+import { periodField } from "../scene/fields.js";
+import {
+  campaignDeadlineField,
+  campaignLanguageField,
+  readSettings,
+  settingField,
+} from "./setting-fields.js";
+
+const WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"];
+
+/** @param {Page} page */
+export async function render(page) {
+  const { session } = page;
+  if (!session.isGm) throw notFound();
+  /** @type {{title: string, settings: Setting[]}} */
+  const guide = await session.get("/system");
+  const { title, language, settings } = session.state.campaign;
+  const action = async (/** @type {Values} */ values) => {
+    await session.send({
+      type: "change_campaign",
+      title: values.text("title"),
+      language: values.text("language"),
+      settings: {
+        ...readSettings(guide.settings, values),
+        deadline_seconds: values.number("settings.deadline_seconds") ?? null,
+        reminder_seconds: values.number("settings.reminder_seconds") ?? null,
+        time_zone: values.text("settings.time_zone"),
+        skip_weekdays: values.list("settings.skip_weekdays"),
+      },
+    });
+    toast(t("Saved."));
+  };
+  const zones = [...new Set([settings.time_zone, "UTC", ...Intl.supportedValuesOf("timeZone")])].sort();
+  const reminder = { unset: t("With a quarter of the time left"), zero: t("No reminder") };
+  return [
+    page.heading(t("Settings")),
+    form(
+      { submit: t("Save"), action },
+      input(t("Title"), "title", { required: true, value: title }),
+      campaignLanguageField(language),
+      h("h2", null, t("Pace")),
+      campaignDeadlineField(settings.deadline_seconds),
+      periodField(
+        t("Reminder before the deadline"),
+        "settings.reminder_seconds",
+        settings.reminder_seconds,
+        reminder,
+      ),
+      choiceGroup(
+        t("Days when the clock stops"),
+        "settings.skip_weekdays",
+        weekdayChoices(),
+        settings.skip_weekdays,
+      ),
+      select(
+        t("Time zone of those days"),
+        "settings.time_zone",
+        zones.map((value) => ({ value, label: value.replaceAll("_", " ") })),
+        { value: settings.time_zone },
+      ),
+      h("h2", null, guide.title),
+      guide.settings.map((setting) => settingField(setting, settings[setting.name])),
+    ),
+    h("h2", null, t("Holidays")),
+    page.live(() => holidays(session)),
+  ];
+}
+
+/** @param {Session} session */
+function holidays(session) {
+  const paused = session.state.campaign.deadlines_paused;
+  const toggle = () => session.send({ type: paused ? "resume_deadlines" : "pause_deadlines" });
+  return [
+    h(
+      "p",
+      null,
+      paused
+        ? t("Deadlines are paused. Each starts afresh when you resume them.")
+        : t("Stop every deadline while the table is away. People can still post."),
+    ),
+    button(paused ? t("Resume deadlines") : t("Pause deadlines"), toggle),
+  ];
+}
+
+function weekdayChoices() {
+  // 2024 began on a Monday.
+  return WEEKDAYS.map((value, index) => ({
+    value,
+    label: new Date(2024, 0, 1 + index).toLocaleDateString(locale, { weekday: "long" }),
+  }));
+}

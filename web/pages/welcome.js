@@ -1,0 +1,50 @@
+// A newcomer's short way into play: a name, and then the open scene.
+
+/** @import { Values } from "../core/forms.js" */
+/** @import { Page } from "../core/page.js" */
+import { h } from "../core/dom.js";
+import { attempt, form, input, textArea } from "../core/forms.js";
+import { t } from "../core/language.js";
+import { myCharacters } from "../core/people.js";
+import { navigate } from "../core/router.js";
+
+/** @param {Page} page */
+export async function render(page) {
+  const { session } = page;
+  const { state, path } = session;
+  if (!session.plays || myCharacters(state).length > 0) return navigate(path, { replace: true });
+  const scene =
+    state.scenes[page.query.get("scene") ?? ""] ??
+    Object.values(state.scenes).findLast(({ status, kind }) => status === "open" && kind === "turns");
+  const fullSheet = `${path}/characters/new${scene ? `?scene=${scene.id}` : ""}`;
+  const guide = await session.get("/system");
+  // A sheet with a budget is final once made, so it is filled in whole.
+  if (guide.budget) return navigate(fullSheet, { replace: true });
+
+  const action = async (/** @type {Values} */ values) => {
+    const attributes = Object.fromEntries(
+      guide.attributes.map((/** @type {{name: string}} */ { name }) => [name, 0]),
+    );
+    const sheet = { name: values.text("name"), text: values.optional("text"), attributes };
+    const { created: character } = await session.send({ type: "create_character", ...sheet });
+    if (scene) await attempt(() => session.send({ type: "join_scene", scene: scene.id, character }));
+    await navigate(scene ? `${path}/s/${scene.id}` : path, { replace: true });
+  };
+  return h(
+    "div",
+    { class: "narrow" },
+    page.heading(t("Who will you play?")),
+    h("p", { class: "lead" }, t("A name is enough to begin. The numbers can wait.")),
+    form(
+      { submit: scene ? t("Enter “{title}”", { title: scene.title }) : t("Make a character"), action },
+      input(t("Your character’s name"), "name", { required: true }),
+      textArea(t("A line about them (optional)"), "text", { rows: 2 }),
+    ),
+    h(
+      "p",
+      { class: "row spread small" },
+      h("a", { class: "button quiet", href: fullSheet }, t("Fill in the whole sheet")),
+      h("a", { class: "button quiet", href: path }, t("Look around first")),
+    ),
+  );
+}

@@ -1,0 +1,95 @@
+// What can be done to a scene as a whole.
+
+/** @import { Session } from "../core/session.js" */
+/** @import { Scene } from "../core/types.js" */
+import { ask, openMenu } from "../core/dialogs.js";
+import { h } from "../core/dom.js";
+import { input } from "../core/forms.js";
+import { t } from "../core/language.js";
+import { characterName, myCharacters } from "../core/people.js";
+import { askToReveal } from "../writing/readers.js";
+
+/**
+ * @param {Session} session
+ * @param {Scene} scene
+ */
+export function openSceneMenu(session, scene) {
+  const { state, isGm, path } = session;
+  const send = (/** @type {string} */ type, fields = {}) =>
+    session.send({ type, scene: scene.id, ...fields });
+  const open = scene.status === "open";
+  const keeper = isGm || (session.plays && scene.opened_by === session.me);
+  const own = myCharacters(state).filter(({ owner }) => !isGm || owner === session.me);
+  const comings = own.map(({ id: character, name }) =>
+    scene.characters.includes(character)
+      ? { label: t("Take {name} out", { name }), action: () => send("leave_scene", { character }) }
+      : { label: t("Bring {name} in", { name }), action: () => send("join_scene", { character }) },
+  );
+  const skips = scene.moving.map((character) => ({
+    label: t("Skip {name}", { name: characterName(state, character) }),
+    action: () => send("pass_turn", { character }),
+  }));
+  const close = () =>
+    ask(
+      { title: t("End this scene?"), submit: t("End the scene"), action: () => send("close_scene") },
+      h("p", null, t("Nobody can post in it afterwards, unless a GM reopens it.")),
+    );
+  const admit = () =>
+    askToReveal(session, t("Let others in"), { scene: scene.id }, scene.audience ?? [], null);
+  const download = (/** @type {string} */ format) =>
+    session.url(`/scenes/${scene.id}/transcript`, { format });
+  const downloads = () =>
+    openMenu(t("Download"), [
+      { label: t("Web page"), href: download("html") },
+      { label: t("E-book (EPUB)"), href: download("epub") },
+      { label: "Markdown", href: download("markdown") },
+    ]);
+  openMenu(scene.title, [
+    ...(open ? comings : []),
+    ...(open && isGm ? skips : []),
+    isGm && { label: t("Change the scene"), action: () => changeScene(session, scene) },
+    keeper && scene.audience !== null && { label: t("Let others in"), action: admit },
+    keeper && scene.status !== "closed" && { label: t("End the scene"), action: close },
+    isGm && { label: t("Write a GM note here"), href: `${path}/notes?scene=${scene.id}` },
+    { label: t("Read from the beginning"), href: `#e${scene.seq}` },
+    { label: t("Search this scene"), href: `${path}/search?scene=${scene.id}` },
+    { label: t("Replay"), href: `${path}/s/${scene.id}/replay` },
+    { label: t("Download"), action: downloads },
+    { label: t("Rules"), href: `/rules/${state.campaign.system}` },
+  ]);
+}
+
+/**
+ * @param {Session} session
+ * @param {Scene} scene
+ */
+export function askToPause(session, scene) {
+  const action = () => session.send({ type: "pause_scene", scene: scene.id });
+  ask(
+    { title: t("Pause this scene?"), submit: t("Pause"), action },
+    h(
+      "p",
+      null,
+      t("Play stops until a GM resumes it. You need no reason, and nobody is told that it was you."),
+    ),
+  );
+}
+
+/**
+ * @param {Session} session
+ * @param {Scene} scene
+ */
+async function changeScene(session, scene) {
+  const { castField, deadlineField, orderField, sceneFields } = await import("./fields.js");
+  ask(
+    {
+      title: t("Change the scene"),
+      submit: t("Save"),
+      action: (values) => session.send({ type: "change_scene", scene: scene.id, ...sceneFields(values) }),
+    },
+    input(t("Title"), "title", { value: scene.title, required: true }),
+    castField(session.state, scene.characters),
+    scene.kind === "turns" && orderField(scene.order),
+    deadlineField(scene.deadline_seconds),
+  );
+}

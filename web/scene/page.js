@@ -1,0 +1,223 @@
+// A scene: its story, what is being settled in it, and the composer.
+
+/** @import { Page } from "../core/page.js" */
+/** @import { Session } from "../core/session.js" */
+/** @import { FullScene, LogEvent, Unread } from "../core/types.js" */
+import { bringForward, h, loadStyles } from "../core/dom.js";
+import { attempt, button } from "../core/forms.js";
+import { t } from "../core/language.js";
+import { announce } from "../core/notices.js";
+import { avatar, characterName } from "../core/people.js";
+import { eventDetail, objectTo, openAffairs, sceneTools } from "../mechanics/index.js";
+import { openEventMenu, openHistory } from "../story/actions.js";
+import { currentOf, isBookkeeping } from "../story/entries.js";
+import { earlierButton, laterButton } from "../story/paging.js";
+import { onlyFor } from "../story/post.js";
+import { storyNodes } from "../story/story.js";
+import { Stretch } from "../story/stretch.js";
+import { Composer } from "../writing/composer.js";
+import { askToPause, openSceneMenu } from "./menu.js";
+import { followReader } from "./reading.js";
+import { standing } from "./standing.js";
+
+/** @param {Page} page */
+export async function render(page) {
+  const { session, signal } = page;
+  const id = page.params.scene;
+  const stretch = new Stretch(session, { scene: id }, (event) => event.scene === id, signal);
+  const [counts] = await Promise.all([
+    session.get("/unread", { scene: id }),
+    session.loadScene(id),
+    loadStyles(new URL("scene.css", import.meta.url)),
+  ]);
+  /** @type {Unread} */
+  const unread = counts.scenes[id];
+  const fragment = location.hash.slice(1);
+  const start = fragment ? seqIn(fragment) : unread.first_unread;
+  await (start ? stretch.openAt(start) : stretch.openAtEnd());
+
+  // A scene that the reader loses sight of stays as it last was, until the page is built again.
+  let known = /** @type {FullScene} */ (session.scene(id));
+  const scene = () => {
+    known = session.scene(id) ?? known;
+    return known;
+  };
+  const toTheEnd = () => (stretch.hasLater ? stretch.openAtEnd() : null);
+  const composer = session.plays && !session.viewingAs ? new Composer(page, id, toTheEnd) : null;
+  const startFollowing = followReader(page, stretch, unread.read);
+  let arrived = false;
+  page.onFragment = async (name) => {
+    await attempt(() => placeReader(stretch, composer, name, arrived));
+    if (!arrived) startFollowing();
+    arrived = true;
+    return true;
+  };
+  session.on("events", (events) => announceNews(session, id, events), signal);
+
+  const telling = () => ({
+    state: session.state,
+    scene: scene(),
+    events: stretch.events,
+    firstUnread: unread.first_unread,
+    detail: (/** @type {LogEvent} */ event) => eventDetail(session, scene(), event),
+    onMenu: (/** @type {LogEvent} */ event) =>
+      openEventMenu(session, event, replies(session, scene(), composer, event)),
+    onHistory: (/** @type {LogEvent} */ event) => attempt(() => openHistory(session, event)),
+  });
+  return [
+    page.live(() => heading(page, scene())),
+    page.live(() => [
+      earlierButton(stretch),
+      h("div", { class: "story" }, storyNodes(telling())),
+      laterButton(stretch),
+    ]),
+    page.live(
+      () =>
+        stretch.hasLater && h("a", { class: "to-the-end button", href: "#latest" }, t("Skip to the latest")),
+    ),
+    h(
+      "section",
+      { id: "latest", "aria-label": t("Where the scene stands") },
+      page.live(() => openAffairs(session, scene())),
+      h(
+        "div",
+        { id: "write" },
+        page.live(() => standing(session, scene())),
+      ),
+      page.live(() => (scene().status !== "closed" || composer?.hasText) && composer?.element),
+      page.live(() => tools(session, scene())),
+    ),
+  ];
+}
+
+/**
+ * @param {Page} page
+ * @param {FullScene} scene
+ */
+function heading(page, scene) {
+  const { state, path } = page.session;
+  const cast = scene.characters.map((id) =>
+    h("li", null, h("a", { href: `${path}/characters/${id}` }, avatar(state, id), characterName(state, id))),
+  );
+  return h(
+    "header",
+    { class: "scene-heading" },
+    scene.kind === "joint" && h("p", { class: "small muted" }, t("Joint scene")),
+    page.heading(scene.title),
+    scene.audience && h("p", { class: "secret-label" }, onlyFor(state, scene.audience)),
+    cast.length > 0 && h("ul", { class: "scene-cast", "aria-label": t("Cast") }, cast),
+    h("a", { class: "skip", href: "#write" }, t("Skip to the latest")),
+  );
+}
+
+/**
+ * @param {Session} session
+ * @param {FullScene} scene
+ */
+function tools(session, scene) {
+  const open = scene.status === "open";
+  return h(
+    "div",
+    { class: "scene-tools" },
+    open && session.plays && h("div", { class: "row" }, sceneTools(session, scene)),
+    h(
+      "div",
+      { class: "row spread" },
+      button(t("Scene options"), () => openSceneMenu(session, scene), { class: "quiet" }),
+      open && button(t("Safety pause"), () => askToPause(session, scene), { class: "quiet" }),
+    ),
+  );
+}
+
+/**
+ * The ways to answer a post. A whisper is never quoted.
+ * @param {Session} session
+ * @param {FullScene} scene
+ * @param {Composer | null} composer
+ * @param {LogEvent} event
+ */
+function replies(session, scene, composer, event) {
+  const { text, retracted } = currentOf(event);
+  if (!composer || event.type !== "turn.posted" || !text || retracted || scene.status === "closed") return [];
+  if (event.data.private && event.audience !== null) return [];
+  const disputable = scene.status === "open" && event.data.voice !== "ooc" && event.actor !== session.me;
+  return [
+    { label: t("Quote"), action: () => composer.quote(event) },
+    disputable && { label: t("Object"), action: () => objectTo(session, scene, event) },
+  ];
+}
+
+/**
+ * @param {Stretch} stretch
+ * @param {Composer | null} composer
+ * @param {string} fragment
+ * @param {boolean} arrived Whether they were on the page already.
+ */
+async function placeReader(stretch, composer, fragment, arrived) {
+  const seq = seqIn(fragment);
+  if (seq) {
+    const target = await entryOf(stretch, seq);
+    if (target instanceof HTMLDetailsElement) target.open = true;
+    if (target) bringForward(target);
+    return;
+  }
+  if (!fragment) {
+    const marker = document.getElementById("unread");
+    // A short way down, it is better to begin with the heading.
+    if (marker && marker.getBoundingClientRect().top + scrollY > innerHeight * 0.7) bringForward(marker);
+    else if (!marker && !arrived && !document.querySelector(".finis")) scrollToTheEnd();
+    return;
+  }
+  if (stretch.hasLater) await stretch.openAtEnd();
+  const affair = fragment === "write" || fragment === "latest" ? null : document.getElementById(fragment);
+  if (affair) return bringForward(affair);
+  scrollToTheEnd();
+  if (fragment === "write" && composer?.element.isConnected) {
+    composer.focus();
+    composer.element.scrollIntoView({ block: "nearest" });
+  } else {
+    document.getElementById("latest")?.focus({ preventScroll: true });
+  }
+}
+
+/** Shows the last of the story above whatever comes next. */
+function scrollToTheEnd() {
+  const end = document.getElementById("latest");
+  if (!end) return;
+  end.tabIndex = -1;
+  scrollBy(0, end.getBoundingClientRect().top - innerHeight * 0.6);
+}
+
+/**
+ * The entry that shows an event: its own, its post's, or the one that it is folded into.
+ * @param {Stretch} stretch
+ * @param {number} seq
+ * @returns {Promise<HTMLElement | null>}
+ */
+async function entryOf(stretch, seq) {
+  if (!stretch.covers(seq)) await stretch.openAt(seq);
+  const post = stretch.events.find((event) => event.seq === seq)?.current?.seq;
+  if (post && post !== seq) return entryOf(stretch, post);
+  const shown = stretch.events.findLast(
+    (event) => event.seq <= seq && document.getElementById(`e${event.seq}`),
+  );
+  return document.getElementById(`e${shown?.seq}`);
+}
+
+/** @param {string} fragment */
+function seqIn(fragment) {
+  return Number(fragment.match(/^e(\d{1,9})$/)?.[1] ?? 0);
+}
+
+/**
+ * @param {Session} session
+ * @param {string} scene
+ * @param {LogEvent[]} events
+ */
+function announceNews(session, scene, events) {
+  const news = events.filter(
+    (event) => event.scene === scene && event.actor !== session.me && !isBookkeeping(event),
+  );
+  const latest = news.slice(-3).map((event) => event.summary);
+  if (latest.length) announce(latest.join(" "));
+}

@@ -1,0 +1,109 @@
+// Where a scene stands: whose move it is and by when, or why nobody's.
+
+/** @import { Session } from "../core/session.js" */
+/** @import { Scene } from "../core/types.js" */
+import { h } from "../core/dom.js";
+import { button } from "../core/forms.js";
+import { listed, t } from "../core/language.js";
+import { characterName, myCharacters } from "../core/people.js";
+import { dateTime, fromNow, timeTag } from "../core/time.js";
+
+/**
+ * @param {Session} session
+ * @param {Scene} scene
+ */
+export function standing(session, scene) {
+  const send = (/** @type {string} */ type) => () => session.send({ type, scene: scene.id });
+  if (scene.status === "paused") {
+    return h(
+      "div",
+      { class: "paused card mine" },
+      h("p", null, h("strong", null, t("This scene is paused."))),
+      h("p", null, t("Someone asked for a break. You can still talk out of character.")),
+      session.isGm && button(t("Resume the scene"), send("resume_scene")),
+    );
+  }
+  if (scene.status === "closed") {
+    return h(
+      "div",
+      { class: "finis" },
+      h("p", { class: "lead" }, t("Here the scene ends.")),
+      h("a", { class: "button", href: session.path }, t("Back to the campaign")),
+      " ",
+      session.isGm && button(t("Reopen the scene"), send("reopen_scene")),
+    );
+  }
+  const mine = scene.waiting_on.includes(session.me);
+  const pass = scene.kind === "joint" ? t("I am done") : t("Pass");
+  return [
+    h(
+      "div",
+      { class: mine ? "move card mine" : "move" },
+      h(
+        "div",
+        { class: "entry-text" },
+        h("p", { class: "whose" }, whoseMove(session, scene)),
+        pace(session, scene),
+      ),
+      mine && button(pass, send("pass_turn")),
+    ),
+    wayIn(session, scene),
+  ];
+}
+
+/**
+ * @param {Session} session
+ * @param {Scene} scene
+ */
+export function whoseMove({ state, me }, scene) {
+  if (scene.waiting_on.includes(me)) return t("Your move");
+  if (scene.moving.length === 0) return t("Anyone may post");
+  return t("Waiting for {names}", { names: listed(scene.moving.map((id) => characterName(state, id))) });
+}
+
+/** @param {string} dueAt */
+export function dueTag(dueAt) {
+  return timeTag(dueAt, t("Due {when} ({date})", { when: fromNow(dueAt), date: dateTime(dueAt) }));
+}
+
+/**
+ * @param {Session} session
+ * @param {Scene} scene
+ */
+function pace({ state }, scene) {
+  const parts = [
+    scene.order !== "free" && t("Round {number}", { number: scene.round }),
+    scene.kind === "joint" && t("Short posts, in any order, until everyone is done"),
+    scene.due_at && dueTag(scene.due_at),
+    state.campaign.deadlines_paused && t("Deadlines are paused"),
+    scene.quiet && t("All quiet: the clock waits for the next post"),
+  ].filter(Boolean);
+  const line = parts.map((part, index) => [index > 0 && " · ", part]);
+  return parts.length > 0 && h("p", { class: "small muted" }, line);
+}
+
+/**
+ * For a player who has nobody in the scene.
+ * @param {Session} session
+ * @param {Scene} scene
+ */
+function wayIn(session, scene) {
+  const own = myCharacters(session.state);
+  if (session.state.me.role !== "player" || own.some(({ id }) => scene.characters.includes(id))) return null;
+  const joins = own.map(({ id: character, name }) =>
+    button(t("Bring {name} in", { name }), () =>
+      session.send({ type: "join_scene", scene: scene.id, character }),
+    ),
+  );
+  const create = h(
+    "a",
+    { class: "button", href: `${session.path}/welcome?scene=${scene.id}` },
+    t("Make a character"),
+  );
+  return h(
+    "div",
+    { class: "way-in card" },
+    h("p", null, t("You have no character in this scene.")),
+    h("div", { class: "row" }, own.length ? joins : create),
+  );
+}

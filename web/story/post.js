@@ -1,0 +1,99 @@
+// One post, set according to its voice.
+
+/** @import { LogEvent, State } from "../core/types.js" */
+/** @import { Telling } from "./story.js" */
+import { h, prose } from "../core/dom.js";
+import { t } from "../core/language.js";
+import { avatar, characterName, inkOf, memberName, memberNames } from "../core/people.js";
+import { timeTag } from "../core/time.js";
+import { currentOf } from "./entries.js";
+
+/**
+ * @param {Omit<Telling, "events">} telling
+ * @param {LogEvent} event
+ * @param {boolean} woven Part of a finished joint scene, which reads as one passage.
+ */
+export function postNode({ state, scene, onMenu, onHistory }, event, woven) {
+  const { voice, character, extra, turn } = event.data;
+  const current = currentOf(event);
+  const name = speakerOf(state, event);
+  const author = memberName(state, event.actor);
+  const inked = character ?? extra;
+  const whispered = event.data.private && voice !== "note";
+  const classes = ["post", `as-${voice}`, inked && inkOf(state, inked), whispered && "whisper"];
+  const history = (/** @type {string} */ label) =>
+    onHistory
+      ? h("button", { type: "button", class: "tag", onclick: () => onHistory(event) }, label)
+      : h("span", { class: "tag" }, label);
+  const menuLabel = t("Options for the post by {name}", { name });
+  return h(
+    "article",
+    {
+      key: event.seq,
+      id: `e${event.seq}`,
+      class: [...classes, woven && !whispered && voice !== "ooc" && "woven"].filter(Boolean).join(" "),
+      "aria-label": name,
+    },
+    h(
+      "header",
+      null,
+      inked && avatar(state, inked, name),
+      h(
+        "div",
+        { class: "byline" },
+        h("bdi", { class: "speaker" }, name),
+        h("span", { class: "meta" }, name !== author && [h("bdi", null, author), " · "], timeTag(event.at)),
+      ),
+      onMenu &&
+        h(
+          "button",
+          { class: "button quiet more", "aria-label": menuLabel, onclick: () => onMenu(event) },
+          "⋯",
+        ),
+    ),
+    h(
+      "div",
+      { class: "marks" },
+      voice === "ooc" && h("span", { class: "tag" }, t("Out of character")),
+      event.data.private && h("span", { class: "secret-label" }, readersOf(state, event)),
+      scene?.disputed_turns.includes(turn) && h("span", { class: "tag disputed" }, t("Disputed")),
+      current.version > 1 && !current.erased && history(t("Amended")),
+      current.retracted && history(t("Retracted")),
+    ),
+    current.erased && h("p", { class: "gap" }, t("This text was erased.")),
+    current.retracted
+      ? !current.erased && h("p", { class: "gap" }, t("This post was taken out of the story."))
+      : prose(current.html),
+  );
+}
+
+/**
+ * The name that a post is signed with.
+ * @param {State} state
+ * @param {LogEvent} event
+ * @returns {string}
+ */
+export function speakerOf(state, { data, actor }) {
+  if (data.character) return characterName(state, data.character);
+  return data.extra ?? (data.voice === "narrator" ? t("Narrator") : memberName(state, actor));
+}
+
+/**
+ * Who can read a secret event.
+ * @param {State} state
+ * @param {LogEvent} event
+ */
+export function readersOf(state, { audience }) {
+  if (audience === null) return t("Once secret, now revealed");
+  return onlyFor(state, audience);
+}
+
+/**
+ * @param {State} state
+ * @param {string[]} members
+ */
+export function onlyFor(state, members) {
+  const others = members.filter((id) => state.members[id]?.role !== "gm");
+  if (others.length === 0) return t("Secret: only for the GM");
+  return t("Secret: only for {names}, and the GM", { names: memberNames(state, others) });
+}

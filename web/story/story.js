@@ -1,0 +1,78 @@
+// Events set as a story: posts in full, and mechanics as one-line notes that open into detail.
+
+/** @import { Child } from "../core/dom.js" */
+/** @import { LogEvent, Scene, State } from "../core/types.js" */
+/** @import { Entry } from "./entries.js" */
+import { h, loadStyles, patch, prose } from "../core/dom.js";
+import { t } from "../core/language.js";
+import { timeTag } from "../core/time.js";
+import { entriesOf, isPost } from "./entries.js";
+import { postNode, readersOf } from "./post.js";
+
+/**
+ * @typedef {object} Telling
+ * @property {State} state
+ * @property {Scene} [scene]
+ * @property {LogEvent[]} events
+ * @property {(event: LogEvent) => Child} [detail] What goes under an open note.
+ * @property {(event: LogEvent) => void} [onMenu]
+ * @property {(event: LogEvent) => void} [onHistory]
+ * @property {number | null} [firstUnread]
+ */
+
+// Their texts are part of the story, and are not tucked away in a note.
+const TOLD_ALOUD = new Set(["scene.opened", "ruling.given"]);
+
+await loadStyles(new URL("story.css", import.meta.url));
+
+/** @param {Telling} telling */
+export function storyNodes(telling) {
+  const woven = telling.scene?.kind === "joint" && telling.scene.status === "closed";
+  return entriesOf(telling.events, woven).flatMap((entry) => {
+    const { event } = entry;
+    if (isPost(event)) {
+      const marker = event.seq === telling.firstUnread;
+      const unread = marker
+        ? [h("p", { key: "unread", id: "unread", class: "unread" }, t("New since you last read"))]
+        : [];
+      return [...unread, postNode(telling, event, woven)];
+    }
+    const aloud = TOLD_ALOUD.has(event.type) && event.html;
+    const text = aloud ? [h("div", { key: `text-${event.seq}`, class: "aloud" }, prose(event.html))] : [];
+    return [noteNode(telling, entry), ...text];
+  });
+}
+
+/**
+ * @param {Telling} telling
+ * @param {Entry} entry
+ */
+function noteNode({ state, detail, onMenu }, { event, folded }) {
+  const id = `e${event.seq}`;
+  const body = () => [
+    event.erased && h("p", { class: "gap" }, t("This text was erased.")),
+    event.html && !TOLD_ALOUD.has(event.type) && prose(event.html),
+    detail?.(event),
+    folded.length > 0 &&
+      h(
+        "ul",
+        { class: "folded" },
+        folded.map(({ summary }) => h("li", null, summary)),
+      ),
+    h(
+      "div",
+      { class: "row spread" },
+      timeTag(event.at),
+      onMenu && h("button", { class: "button quiet", onclick: () => onMenu(event) }, t("Options")),
+    ),
+  ];
+  const ontoggle = (/** @type {{currentTarget: HTMLDetailsElement}} */ { currentTarget: note }) =>
+    patch(/** @type {Element} */ (note.lastElementChild), note.open && body());
+  const secret = event.data.private && [" ", h("span", { class: "secret-label" }, readersOf(state, event))];
+  return h(
+    "details",
+    { key: event.seq, id, class: "note", ontoggle },
+    h("summary", null, event.summary, secret),
+    h("div", { class: "note-detail" }, document.getElementById(id)?.hasAttribute("open") && body()),
+  );
+}

@@ -1,0 +1,203 @@
+// Writing a post in a scene: in which voice, and for whom.
+
+/** @import { Page } from "../core/page.js" */
+/** @import { LogEvent, Scene } from "../core/types.js" */
+import { h } from "../core/dom.js";
+import { button, form, input, select } from "../core/forms.js";
+import { t } from "../core/language.js";
+import { announce } from "../core/notices.js";
+import { myCharacters } from "../core/people.js";
+import { currentOf } from "../story/entries.js";
+import { onlyFor, speakerOf } from "../story/post.js";
+import { Draft } from "./draft.js";
+import { Editor } from "./editor.js";
+import { askForReaders } from "./readers.js";
+
+export class Composer {
+  #page;
+  #session;
+  #sceneId;
+  #draft;
+  #editor;
+  /** @type {LogEvent | null} The first post that came while this one was being written. */
+  #overtakenBy = null;
+  /** Counts the times that the draft came from elsewhere, after which its controls are made anew. */
+  #generation = 0;
+
+  /**
+   * @param {Page} page
+   * @param {string} sceneId
+   * @param {() => unknown} onPosted
+   */
+  constructor(page, sceneId, onPosted) {
+    const { session, signal } = page;
+    this.#page = page;
+    this.#session = session;
+    this.#sceneId = sceneId;
+    this.#draft = new Draft(session, sceneId, signal);
+    const tools = button(t("Whisper"), () => this.#chooseReaders(), { class: "quiet" });
+    this.#editor = new Editor(session, this.#draft, { label: t("Your post"), scene: sceneId, tools });
+    this.#draft.on("replaced", () => {
+      this.#generation++;
+      page.redraw();
+    });
+    session.on("events", (events) => this.#noticePosts(events), signal);
+    const action = async () => {
+      await this.#editor.hold(() => this.#post());
+      await onPosted();
+    };
+    const buttons = this.#editor.buttons(() => ({
+      character: this.#speaker().character,
+      to: this.#draft.details.to,
+    }));
+    this.element = form(
+      { submit: t("Post"), key: "composer", buttons, action },
+      page.live(() => [this.#voicePicker(), this.#notices()]),
+      this.#editor.element,
+    );
+    this.element.classList.add("composer");
+    this.#editor.box.addEventListener(
+      "input",
+      () => this.#draft.details.voice || this.#draft.edit({ voice: this.#voice }),
+    );
+    this.#draft.sync();
+  }
+
+  get hasText() {
+    return this.#draft.text !== "";
+  }
+
+  focus() {
+    this.#editor.box.focus({ preventScroll: true });
+  }
+
+  /**
+   * Only a post's open text is at hand here: its secret passages are events of their own.
+   * @param {LogEvent} post
+   */
+  quote(post) {
+    const text = currentOf(post).text ?? "";
+    const selected = getSelection()?.toString().trim();
+    const name = speakerOf(this.#session.state, post).replace(/["[\]]/g, "");
+    const gap = this.hasText ? "\n" : "";
+    this.#editor.insert(
+      `${gap}[quote=${name}]${selected && text.includes(selected) ? selected : text}[/quote]\n`,
+    );
+  }
+
+  /** @returns {Scene} */
+  get #scene() {
+    return this.#session.state.scenes[this.#sceneId];
+  }
+
+  #myCast() {
+    const { state, isGm } = this.#session;
+    return myCharacters(state).filter(({ id }) => isGm || this.#scene.characters.includes(id));
+  }
+
+  /** A character's id, "narrator", "extra" or "ooc". Once there is text, it never changes by itself. */
+  get #voice() {
+    if (this.#draft.details.voice) return this.#draft.details.voice;
+    const { status, moving, order, kind } = this.#scene;
+    if (status === "paused") return "ooc";
+    const cast = this.#myCast();
+    const mover = cast.find(({ id }) => moving.includes(id));
+    if (this.#session.isGm) return mover?.id ?? "narrator";
+    return (mover ?? cast[0])?.id ?? (order === "free" && kind === "turns" ? "narrator" : "ooc");
+  }
+
+  #speaker() {
+    const voice = this.#voice;
+    if (voice === "ooc") return { ooc: true };
+    if (voice === "extra") return { extra: this.#draft.details.extra ?? "" };
+    return voice === "narrator" ? {} : { character: voice };
+  }
+
+  #voicePicker() {
+    const voice = this.#voice;
+    const chosen = this.#session.state.characters[voice];
+    const cast = new Map([...this.#myCast(), ...(chosen ? [chosen] : [])].map(({ id, name }) => [id, name]));
+    const choices = [
+      ...[...cast].map(([value, label]) => ({ value, label })),
+      { value: "narrator", label: t("Narrator") },
+      { value: "extra", label: t("An extra") },
+      { value: "ooc", label: t("Out of character") },
+    ];
+    const set =
+      (/** @type {string} */ name) =>
+      (/** @type {{target: HTMLInputElement}} */ { target }) => {
+        this.#draft.edit({ [name]: target.value });
+        this.#page.redraw();
+      };
+    const extras = this.#scene.extras.map((value) => h("option", { value }));
+    const extra = { value: this.#draft.details.extra, list: "extras", required: true, oninput: set("extra") };
+    return h(
+      "div",
+      { key: `voice-${this.#generation}-${[...cast.keys()]}`, class: "fields" },
+      select(t("Post as"), "character", choices, { id: "voice", value: voice, onchange: set("voice") }),
+      voice === "extra" && [
+        input(t("The extra’s name"), "extra", { id: "extra", ...extra }),
+        h("datalist", { id: "extras" }, extras),
+      ],
+    );
+  }
+
+  #notices() {
+    const { state, me } = this.#session;
+    const { to } = this.#draft.details;
+    const post = this.hasText && this.#overtakenBy;
+    const speakUp = () => {
+      this.#draft.edit({ to: undefined });
+      this.#page.redraw();
+      this.focus();
+    };
+    return [
+      post &&
+        h(
+          "p",
+          { class: "overtaken" },
+          t("{name} posted while you were writing.", { name: speakerOf(state, post) }),
+          " ",
+          h("a", { href: `#e${post.seq}` }, t("Read it")),
+        ),
+      to &&
+        h(
+          "p",
+          { class: "whispering row spread" },
+          h("span", { class: "secret-label" }, onlyFor(state, [...to, me])),
+          button(t("Stop whispering"), speakUp, { class: "quiet" }),
+        ),
+    ];
+  }
+
+  #chooseReaders() {
+    const options = { title: t("Whisper"), submit: t("Whisper"), within: this.#scene.audience };
+    askForReaders(this.#session, { ...options, chosen: this.#draft.details.to }, (to) => {
+      this.#draft.edit({ to });
+      this.#page.redraw();
+      setTimeout(() => this.focus());
+    });
+  }
+
+  /** @param {LogEvent[]} events */
+  #noticePosts(events) {
+    const { me } = this.#session;
+    const post = events.find(
+      ({ type, scene, actor }) => type === "turn.posted" && scene === this.#sceneId && actor !== me,
+    );
+    this.#overtakenBy = this.hasText ? (this.#overtakenBy ?? post ?? null) : null;
+  }
+
+  async #post() {
+    const { text, details } = this.#draft;
+    await this.#draft.send({
+      type: "post_turn",
+      scene: this.#sceneId,
+      text,
+      to: details.to,
+      ...this.#speaker(),
+    });
+    this.#overtakenBy = null;
+    announce(t("Posted."));
+  }
+}

@@ -1,0 +1,192 @@
+// The box that a draft is written in, with its helpers and its preview.
+
+/** @import { Child } from "../core/dom.js" */
+/** @import { Session } from "../core/session.js" */
+/** @import { Draft } from "./draft.js" */
+import { api } from "../core/api.js";
+import { ask, openDialog, openMenu } from "../core/dialogs.js";
+import { h, loadStyles, prose } from "../core/dom.js";
+import { button, clearErrors, input, showProblem } from "../core/forms.js";
+import { t } from "../core/language.js";
+import { memberName, presentMembers } from "../core/people.js";
+import { askForReaders } from "./readers.js";
+
+await loadStyles(new URL("writing.css", import.meta.url));
+
+export class Editor {
+  #session;
+  #draft;
+  #scene;
+  #preview = h("section", { class: "preview", hidden: true, tabindex: -1, "aria-label": t("Preview") });
+  #status = h("span", { class: "draft-status" });
+
+  /**
+   * @param {Session} session
+   * @param {Draft} draft
+   * @param {{label: string, scene: string | null, tools?: Child, rolls?: boolean}} options
+   */
+  constructor(session, draft, { label, scene, tools, rolls = true }) {
+    this.#session = session;
+    this.#draft = draft;
+    this.#scene = scene;
+    this.box = h("textarea", { name: "text", dir: "auto", rows: 5, "aria-label": label, required: true });
+    this.box.addEventListener("input", () => this.#typed());
+    this.box.addEventListener("keydown", (event) => {
+      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) this.box.form?.requestSubmit();
+    });
+    const tool = (/** @type {string} */ name, /** @type {() => void} */ use) =>
+      button(name, use, { class: "quiet" });
+    this.element = h(
+      "div",
+      { class: "editor" },
+      h("div", { class: "field" }, this.box),
+      h(
+        "div",
+        { class: "helpers" },
+        tools,
+        tool(t("Secret passage"), () => this.#addPassage()),
+        rolls && tool(t("Dice"), () => this.#addRoll()),
+        tool(t("Mention"), () => this.#addMention()),
+        tool(t("Formatting"), explainFormatting),
+      ),
+      this.#preview,
+    );
+    draft.on("replaced", () => this.#show());
+    draft.on("saved", () => this.#showStatus());
+    this.#show();
+  }
+
+  /**
+   * What goes beside the form's main button.
+   * @param {() => object} [fields] The post's `character` and `to`, on which the preview depends.
+   */
+  buttons(fields = () => ({})) {
+    return [button(t("Preview"), () => this.#showPreview(fields())), this.#status];
+  }
+
+  /**
+   * Nothing can be typed while this runs, since the draft is cleared after it.
+   * @template Result
+   * @param {() => Promise<Result>} sending
+   */
+  async hold(sending) {
+    this.box.readOnly = true;
+    try {
+      return await sending();
+    } finally {
+      this.box.readOnly = false;
+    }
+  }
+
+  /**
+   * Put text at the caret, or around what is selected.
+   * @param {string} before
+   * @param {string} [after]
+   */
+  insert(before, after = "") {
+    const { selectionStart: start, selectionEnd: end, value } = this.box;
+    const from = after ? start : end;
+    this.box.setRangeText(before + value.slice(from, end) + after, from, end);
+    this.box.setSelectionRange(from + before.length, end + before.length);
+    this.#typed();
+    // After the dialog that asked has closed and handed the focus back.
+    setTimeout(() => this.box.focus());
+  }
+
+  #typed() {
+    this.#draft.edit({}, this.box.value);
+    this.#preview.hidden = true;
+    this.#showStatus();
+  }
+
+  #show() {
+    if (this.box.value !== this.#draft.text) {
+      this.box.value = this.#draft.text;
+      this.#preview.hidden = true;
+    }
+    this.#showStatus();
+  }
+
+  #showStatus() {
+    const { text, unsaved } = this.#draft;
+    this.#status.textContent = text && (unsaved ? t("Saved on this device") : t("Draft saved"));
+  }
+
+  /** @param {object} fields */
+  async #showPreview(fields) {
+    const form = /** @type {HTMLFormElement} */ (this.box.form);
+    clearErrors(form);
+    try {
+      const post = { text: this.box.value, scene: this.#scene, ...fields };
+      const { html } = await api.post(`/campaigns/${this.#session.id}/preview`, post);
+      this.#preview.replaceChildren(
+        h("p", { class: "hint" }, t("Preview. Nothing is rolled yet.")),
+        prose(html),
+      );
+      this.#preview.hidden = false;
+      this.#preview.focus();
+    } catch (error) {
+      showProblem(form, error);
+    }
+  }
+
+  #addPassage() {
+    const { state } = this.#session;
+    const within = state.scenes[this.#scene ?? ""]?.audience ?? null;
+    askForReaders(this.#session, { title: t("Secret passage"), submit: t("Add"), within }, (members) => {
+      const names = members.map((id) => nameInTag(memberName(state, id))).join(", ");
+      this.insert(names ? `[private=${names}]` : "[private]", "[/private]");
+    });
+  }
+
+  #addRoll() {
+    const hint = t("Such as 1d10+3, 2d20kh1 or 3d6!. It is rolled when you post.");
+    ask(
+      {
+        title: t("Dice"),
+        submit: t("Add"),
+        action: (values) => this.insert(`[[${values.text("roll").trim()}]]`),
+      },
+      input(t("What to roll"), "roll", { required: true, hint, autocapitalize: "off" }),
+    );
+  }
+
+  #addMention() {
+    const { state, me } = this.#session;
+    const cast = Object.values(state.characters).filter(
+      ({ owner, retired }) => owner && owner !== me && !retired,
+    );
+    const others = presentMembers(state).filter(({ id }) => id !== me);
+    const names = new Set([...cast, ...others].map(({ name }) => name));
+    const items = [...names].map((name) => ({
+      label: name,
+      action: () => this.insert(`@${nameInTag(name)} `),
+    }));
+    openMenu(t("Mention"), items.length ? items : [{ label: t("Nobody else is here yet") }]);
+  }
+}
+
+/** @param {string} name */
+function nameInTag(name) {
+  return /^[\p{L}\p{N}]+$/u.test(name) ? name : `"${name.replace(/["[\]]/g, " ")}"`;
+}
+
+function explainFormatting() {
+  const rows = [
+    ["*…*", t("Italics")],
+    ["**…**", t("Bold")],
+    ["> …", t("A quotation")],
+    ["---", t("A break in the scene")],
+    ["[[1d10+3]]", t("A roll")],
+    ["[ooc]…[/ooc]", t("Out of character")],
+    ["[spoiler]…[/spoiler]", t("A spoiler, which anyone can open")],
+    ["[private=Ana]…[/private]", t("A secret passage, for those named and the GM")],
+  ];
+  const row = (/** @type {string[]} */ [typed, meaning]) =>
+    h("tr", null, h("th", { scope: "row" }, h("code", null, typed)), h("td", null, meaning));
+  openDialog(
+    t("Formatting"),
+    h("table", { class: "small" }, h("tbody", null, rows.map(row))),
+    h("p", { class: "hint" }, t("BBCode pasted from a forum works too. Ctrl+Enter posts.")),
+  );
+}
