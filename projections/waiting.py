@@ -120,8 +120,12 @@ def all_waits(state: State) -> Iterator[Wait]:
 
 def _awaited(state: State, entity: Timed, audience: Audience) -> tuple[WaitKind, tuple[str, ...]]:
     match entity:
-        case Scene():
-            return "turn", _speaking_for(state, moving_now(entity), audience)
+        case Scene(closed=False):
+            if moving := moving_now(entity):
+                return "turn", _speaking_for(state, moving, audience)
+            # With every player heard, the scene would stall unless somebody were asked to answer.
+            if any(state.characters[character].owner for character in entity.characters):
+                return "turn", game_masters(state)
         case Conflict(stage="negotiation"):
             return "offer", _speaking_for(state, _owing_an_answer(entity), audience)
         case Conflict(stage="ruling") | Vote(status="ruling"):

@@ -3,6 +3,8 @@
 import click
 
 from server.cli.backup import backup
+from server.cli.copy_database import copy_database
+from server.cli.demo import demo
 from server.cli.export import export
 from server.cli.import_ import import_
 from server.cli.rebuild import rebuild
@@ -13,7 +15,7 @@ from server.cli.verify import verify
 
 
 @click.group(
-    commands=[serve, verify, replay, export, import_, rebuild, backup, reset_password],
+    commands=[serve, demo, verify, replay, export, import_, rebuild, backup, copy_database, reset_password],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="relato")

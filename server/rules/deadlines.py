@@ -105,7 +105,7 @@ def _period(state: State, entity: Timed) -> int | None:
     wait = wait_of(state, entity)
     if wait is None or wait.kind == "request" or state.campaign.deadlines_paused:
         return None
-    if isinstance(entity, Scene) and rotation.has_gone_quiet(state, entity):
+    if isinstance(entity, Scene) and (not moving_now(entity) or rotation.has_gone_quiet(state, entity)):
         return None
     if wait.kind != "ruling" and all(state.members[member].absent_until for member in wait.members):
         return 0

@@ -17,7 +17,7 @@ from projections.entities import Character, Scene
 from projections.state import AFFAIRS
 from projections.visibility import admits, audience_of
 from server.rules import limits, rotation
-from server.rules.calendar import Period
+from server.rules.calendar import Period, pace_of
 from server.rules.command import Command, Id, Ids, decides, distinct, tidy
 from server.rules.lookups import (
     SCENE_CLOSED,
@@ -43,6 +43,7 @@ NOT_YOUR_SCENE = Problem("not_your_scene", 403, "Only a GM or whoever opened the
 UNFINISHED_BUSINESS = Problem(
     "unfinished_business", 409, "A conflict, check or vote is still open in this scene. Settle it first."
 )
+HURRYING = Problem("deadline_needs_gm", 403, "Only a GM can give a scene less time than the campaign allows.")
 CAST_FULL = Problem("cast_full", 422, "A scene has at most {limit} characters.")
 
 
@@ -114,6 +115,9 @@ def open_scene(play: Play, command: OpenScene) -> None:
         raise JOINT_NEEDS_TWO(field="characters")
     if command.kind == "joint" and command.order != "free":
         raise JOINT_IS_FREE(field="order")
+    usual = pace_of(play.settings).deadline_seconds
+    if command.deadline_seconds and usual and command.deadline_seconds < usual and not play.actor.is_gm:
+        raise HURRYING(field="deadline_seconds")
     audience: Audience = widened(owners, (play.actor.id,)) if command.secret else None
     opened = SceneOpened(
         scene=play.new_id("s"),

@@ -97,6 +97,12 @@ def test_a_scene_has_its_own_deadline_or_none(table):
     assert shown(table)["due_at"] == "2026-05-22T12:00:00Z"
 
 
+def test_a_player_cannot_hurry_others_with_a_short_deadline(table):
+    scene = {"title": "Ambush", "characters": [table.sela, table.tor]}
+    assert table.refusal(table.ana, "open_scene", **scene, deadline_seconds=DAY - 1) == "deadline_needs_gm"
+    assert table.do(table.ana, "open_scene", **scene, deadline_seconds=DAY)
+
+
 def test_a_silent_party_cannot_stall_a_conflict(table):
     conflict = conflict_in(table)
     offer = table.do(table.ana, "make_offer", conflict=conflict, text="Mine")

@@ -125,6 +125,20 @@ def test_admission_to_a_secret_scene_shows_its_past_but_not_its_whispers(table):
     assert not knows(table, table.join("Dan"), cellar)
 
 
+def test_admission_shows_a_whisper_that_was_revealed_there_and_what_became_of_it(table):
+    cellar = table.do(
+        table.ana, "open_scene", title="Cellar", characters=[table.sela, table.tor], secret=True
+    )
+    turn = post(table, table.ana, "first [private]inner[/private]", scene=cellar, to=[])
+    seq = table.last[0].event.seq
+    table.do(table.ana, "reveal", event=seq)
+    table.do(table.ana, "amend_turn", turn=turn, version=1, text="second")
+    table.do(table.ana, "erase_text", event=seq)
+    table.do(table.ana, "reveal", scene=cellar)
+    told = [event["type"] for event in table.events(table.cal) if event["subject"] == turn]
+    assert told == ["turn.posted", "turn.amended", "text.erased"]
+
+
 def test_a_secret_cause_leaves_only_a_nameless_change_on_an_open_sheet(table):
     cellar = table.do(table.ana, "open_scene", title="Cellar", characters=[table.sela], secret=True)
     conflict = table.do(table.ana, "open_conflict", scene=cellar, parties=[table.sela, "plot"], text="A trap")

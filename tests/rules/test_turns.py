@@ -40,6 +40,14 @@ def test_in_a_free_scene_anyone_posts_and_the_others_are_awaited(table):
     assert awaited(table) == [table.ana, table.bea]
 
 
+def test_when_every_player_has_been_heard_the_gm_is_awaited_with_no_deadline(table):
+    scene_in(table, characters=[table.sela], deadline_seconds=60)
+    post(table, table.ana)
+    assert (awaited(table), table.state.scenes[table.scene].deadline) == ([table.gm], None)
+    post(table, table.gm)
+    assert awaited(table) == [table.ana]
+
+
 def test_a_round_takes_everyone_once_in_any_order(table):
     scene_in(table, order="rounds")
     post(table, table.bea, character=table.tor)
