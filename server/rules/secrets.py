@@ -89,16 +89,14 @@ def reassign_character(play: Play, command: ReassignCharacter) -> None:
 
 def admit(play: Play, scene: Scene, to: Audience) -> None:
     """Let members into a secret scene and all that was said to everyone in it, though not its whispers."""
-    history = play.recall(Lookup("scene", scene.id))
-    common = [record for record in history if not record.event.data.private]
-    seqs = {record.event.seq for record in common}
-    for record in common:
-        if isinstance(record.event.data, SecretRevealed):
-            seqs.update(record.event.data.events)
-    # Whoever sees that a text is gone sees its erasure.
-    for record in history:
-        if isinstance(record.event.data, TextErased) and not seqs.isdisjoint(record.event.data.events):
-            seqs.add(record.event.seq)
+    history = {record.event.seq: record for record in play.recall(Lookup("scene", scene.id))}
+    seqs = {seq for seq, record in history.items() if not record.event.data.private}
+    for fact in [history[seq].event.data for seq in seqs]:
+        # A secret that was revealed to the whole scene is common too, with whatever was done to it since.
+        if isinstance(fact, SecretRevealed) and fact.entity != scene.id:
+            secret = history[fact.events[0]]
+            about = [r for r in history.values() if r.event.data.subject_id == secret.event.data.subject_id]
+            seqs.update(_told_with(secret, about))
     for batch in _batches(seqs):
         audience = widened(audience_of(play.state, scene), to)
         play.emit_opening(SecretRevealed(scene.id, batch, to), scene.id, audience, None)
