@@ -13,6 +13,7 @@ from projections.folds import fold_all
 from projections.state import State
 from server.accounts.seats import seated_member
 from server.campaigns.feed import Feed
+from server.campaigns.right_of_way import RightOfWay
 
 logger = logging.getLogger("relato.campaigns")
 
@@ -26,6 +27,7 @@ class LiveCampaign:
         # Held from deciding a command until its events are in the state, and while catching up.
         self.lock = asyncio.Lock()
         self.commands_waiting = 0
+        self.right_of_way = RightOfWay()
         # Set when a write may have been committed without our hearing of it.
         self.in_doubt = False
         self._database = database

@@ -17,6 +17,7 @@ from events.store.tables import seeds
 from projections.sql.snapshots import state_at
 from projections.state import State
 from server.campaigns.live import LiveCampaign
+from server.campaigns.right_of_way import ASKING
 from server.campaigns.runner import Job, Runner, replace_seeds
 from server.clock import Clock
 from server.rules.play import Play
@@ -93,7 +94,14 @@ class Campaigns:
             del self._loading[campaign]
 
     def _hear(self, topic: str) -> None:
-        if (live := self._loaded.get(topic)) and live.feed.sockets:
+        live = self._loaded.get(topic.removeprefix(ASKING))
+        if live is None:
+            return
+        if topic != live.id:
+            live.right_of_way.asked()
+            return
+        live.right_of_way.passed()
+        if live.feed.sockets:
             self._hinted.add(topic)
             self._news.set()
 

@@ -20,6 +20,7 @@ from events.store.tables import seeds
 from server.campaigns.commits import Commit, CommitWriter
 from server.campaigns.live import LiveCampaign
 from server.campaigns.receipts import Receipt, Ticket, find_receipt
+from server.campaigns.right_of_way import ASKING
 from server.clock import Clock
 from server.rules.decide import Move, decide
 from server.rules.play import ENTROPY_BYTES, HistoryNeeded, Inputs, Lookup, Play, SeedNeeded
@@ -27,6 +28,7 @@ from server.rules.problems import Refusal
 
 COMMANDS_WAITING = 256
 RACES_LOST = 100
+RACES_BEFORE_ASKING = 2
 
 
 class Job(Struct):
@@ -76,10 +78,13 @@ class Runner:
 
     async def _run(self, live: LiveCampaign, job: Job) -> Result:
         """The usual command is new and up to date, and reads nothing. Unique keys catch the rest."""
-        for _race in range(RACES_LOST):
+        await live.right_of_way.give()
+        for race in range(1, RACES_LOST + 1):
             try:
                 return await self._commit(live, job, await self._decide(live, job))
             except (Refusal, DuplicateError) as error:
+                if race >= RACES_BEFORE_ASKING and isinstance(error, DuplicateError):
+                    await self._database.write(partial(self._database.announce, topics=[ASKING + live.id]))
                 doubtful = self._database.shared or live.in_doubt or isinstance(error, DuplicateError)
                 was_behind = doubtful and await live.catch_up()
                 if job.ticket and (
@@ -88,7 +93,8 @@ class Runner:
                     if doubtful:
                         await live.catch_up()
                     return Result(receipt, None)
-                if not was_behind:
+                # After one catching up, the state holds all that was acknowledged before the command came.
+                if not was_behind or (race > 1 and isinstance(error, Refusal)):
                     raise
         raise UnavailableError("other processes kept getting there first")
 

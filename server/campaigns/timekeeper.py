@@ -19,6 +19,7 @@ from server.rules.deadlines import keep_time
 logger = logging.getLogger("relato.deadlines")
 
 POLL_SECONDS = 0.5
+RETRY_SECONDS = 2
 CAMPAIGNS_AT_A_TIME = 16
 
 
@@ -54,8 +55,12 @@ class Timekeeper:
 
     async def _keep_ticking(self) -> None:
         while True:
-            with suppress(UnavailableError):
-                await self.tick()
+            try:
+                with suppress(UnavailableError):
+                    await self.tick()
+            except Exception:
+                logger.exception("Looking for deadlines failed")
+                await asyncio.sleep(RETRY_SECONDS)
             with suppress(TimeoutError):
                 async with asyncio.timeout(POLL_SECONDS):
                     await self._nudged.wait()
