@@ -29,6 +29,7 @@ from server.campaigns.timekeeper import Timekeeper
 from server.clock import Clock, system_clock
 from server.http import about
 from server.http.site import build_site
+from server.metrics import serve_metrics
 from server.notifications.courier import Courier
 from server.rate_limits import RateLimits
 from server.services import SERVICES, Services
@@ -71,6 +72,9 @@ def create_app(
                 sessions=sessions,
                 limits=RateLimits(clock, enabled=settings.rate_limits),
                 campaigns=loaded,
+                metrics=await stack.enter_async_context(
+                    serve_metrics(database, loaded, settings.metrics_host, settings.metrics_port)
+                ),
                 # Before the timekeeper, whose first events must find the outbox's hook in place.
                 courier=await stack.enter_async_context(Courier(database, clock, loaded, settings)),
                 timekeeper=await stack.enter_async_context(Timekeeper(database, clock, loaded)),

@@ -1,13 +1,21 @@
 """Rate limits, counted by each process in bounded memory."""
 
+import asyncio
 import math
-from collections import OrderedDict
-from collections.abc import Hashable
+from collections import Counter, OrderedDict
+from collections.abc import AsyncIterator, Hashable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 
 from server.clock import Clock
 from server.rules.problems import Problem
 
 TOO_FAST = Problem("rate_limited", 429, "Too many requests. Wait {retry_after} s and try again.")
+TOO_MANY_REQUESTS = Problem(
+    "too_many_requests_at_once", 429, "You have {limit} requests under way. Wait for some of them to finish."
+)
+TOO_MANY_SOCKETS = Problem(
+    "too_many_sockets", 429, "You have {limit} live connections open. Close some tabs and try again."
+)
 
 KEYS_REMEMBERED = 20_000
 
@@ -44,11 +52,44 @@ class RateLimit:
             self._rested_at[hash(key)] -= self._interval
 
 
+class AtOnce:
+    """Serves `running` requests of each key at a time. Up to `waiting` more queue; the rest are refused."""
+
+    def __init__(self, enabled: bool, problem: Problem, *, running: int, waiting: int) -> None:
+        self.running = running
+        self.limit = running + waiting
+        self._enabled = enabled
+        self._problem = problem
+        self._present: Counter[str] = Counter()
+        self._turns: dict[str, asyncio.Semaphore] = {}
+
+    def turn(self, key: str) -> AbstractAsyncContextManager[None]:
+        return self._turn(key) if self._enabled else nullcontext()
+
+    @asynccontextmanager
+    async def _turn(self, key: str) -> AsyncIterator[None]:
+        if self._present[key] >= self.limit:
+            raise self._problem(limit=self.limit, retry_after=2)
+        if key not in self._turns:
+            self._turns[key] = asyncio.Semaphore(self.running)
+        self._present[key] += 1
+        try:
+            async with self._turns[key]:
+                yield
+        finally:
+            self._present[key] -= 1
+            if not self._present[key]:
+                del self._present[key], self._turns[key]
+
+
 class RateLimits:
     def __init__(self, clock: Clock, *, enabled: bool) -> None:
         # For each account.
         self.commands = RateLimit(clock, enabled, burst=300, per_minute=600)
         self.sockets = RateLimit(clock, enabled, burst=60, per_minute=60)
+        # Reads have no rate, so these bound the memory and the threads that one account can hold.
+        self.requests_at_once = AtOnce(enabled, TOO_MANY_REQUESTS, running=10, waiting=90)
+        self.sockets_at_once = AtOnce(enabled, TOO_MANY_SOCKETS, running=64, waiting=0)
         # For each address.
         self.sign_ups = RateLimit(clock, enabled, burst=30, per_minute=1)
         self.sign_ins = RateLimit(clock, enabled, burst=60, per_minute=20)

@@ -10,6 +10,7 @@ from server.accounts.sessions import Sessions
 from server.campaigns.registry import Campaigns
 from server.campaigns.timekeeper import Timekeeper
 from server.clock import Clock
+from server.metrics import Metrics
 from server.notifications.courier import Courier
 from server.rate_limits import RateLimits
 from server.settings import Settings
@@ -26,6 +27,7 @@ class Services:
     campaigns: Campaigns
     courier: Courier
     timekeeper: Timekeeper
+    metrics: Metrics | None
 
 
 SERVICES = web.AppKey("services", Services)

@@ -20,6 +20,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     rate_limits: bool = True
     webhook_allow: Networks = ()
     trusted_proxies: Networks = ()
+    metrics_host: str = "127.0.0.1"
+    metrics_port: int | None = None
 
     @property
     def base_url(self) -> str:

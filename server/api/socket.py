@@ -1,9 +1,12 @@
 """The WebSocket: the present state, then every visible event once and in order, and commands going up."""
 
+from time import perf_counter
+
 import msgspec
 from aiohttp import WSMsgType, web
 from msgspec import Raw, Struct
 
+from server.accounts.sessions import SIGN_IN_NEEDED
 from server.api.access import Seat, Seq, Viewing, seat_of
 from server.api.commands import AnyCommand, carry_out
 from server.campaigns.feed import Hello
@@ -68,7 +71,12 @@ async def open_socket(call: Call, query: SocketQuery) -> web.WebSocketResponse:
         await _greet(seat, socket, query.after)
         async for message in websocket:
             if message.type in (WSMsgType.TEXT, WSMsgType.BINARY) and socket in seat.live.feed.sockets:
-                socket.send(text_frame(msgspec.json.encode(await _answer(call, seat, message.data))))
+                started = perf_counter()
+                answer = await _answer(call, seat, message.data)
+                socket.send(text_frame(msgspec.json.encode(answer)))
+                if metrics := call.services.metrics:
+                    status = answer.problem.status if isinstance(answer, Error) else 200
+                    metrics.answered("socket command", status, perf_counter() - started)
     finally:
         call.services.sessions.unwatch(sign_out)
         seat.live.feed.sockets.discard(socket)
@@ -91,6 +99,9 @@ async def _greet(seat: Seat, socket: Socket, after: int | None) -> None:
 async def _answer(call: Call, seat: Seat, data: str | bytes) -> Reply | Error:
     try:
         call.services.limits.commands.take(call.account.id)
+        # Another process may have revoked the token a moment ago.
+        if await call.identify() is None:
+            raise SIGN_IN_NEEDED()
         command = decode_request(bytes(decode_request(data, CommandMessage).command), AnyCommand)
         if seat.member is not seat.own:
             raise ONLY_LOOKING()

@@ -68,6 +68,14 @@ trusted_proxies_option = _setting(
     default="",
     help="Reverse proxies whose X-Forwarded-For is believed, separated by commas.",
 )
+metrics_port_option = _setting(
+    "--metrics-port",
+    type=click.IntRange(1, 65535),
+    help="Serve Prometheus metrics at /metrics on this port. Off unless given.",
+)
+metrics_host_option = _setting(
+    "--metrics-host", default="127.0.0.1", help="The address for metrics, which ask for no password."
+)
 log_level_option = _setting(
     "--log-level",
     type=click.Choice(["debug", "info", "warning", "error"], case_sensitive=False),

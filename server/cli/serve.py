@@ -38,6 +38,8 @@ OPEN_FILES = 65536
 @options.rate_limits_option
 @options.webhook_allow_option
 @options.trusted_proxies_option
+@options.metrics_port_option
+@options.metrics_host_option
 @options.log_level_option
 def serve(log_level: str, **settings: Any) -> None:
     """Run the server."""

@@ -1,7 +1,9 @@
 """What happens to every API request before and after its handler."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable
+from time import perf_counter
 
 from aiohttp import hdrs, web
 from aiohttp.http import HttpProcessingError
@@ -16,6 +18,9 @@ from server.services import SERVICES
 
 log = logging.getLogger("relato.http")
 
+LARGE_REPLY_BYTES = 256 * 1024
+STALLED_SECONDS = 60
+
 FOREIGN_ORIGIN = Problem(
     "foreign_origin",
     403,
@@ -29,31 +34,42 @@ def dispatcher(route: Route) -> Callable[[web.Request], Awaitable[web.StreamResp
     # Logs name the route and never the address asked for, which can hold an invitation or a search.
     label = f"{route.method} {route.path}"
 
+    async def answer(call: Call) -> web.StreamResponse:
+        arguments = {}
+        if route.query is not None:
+            arguments["query"] = decode_query(call.request.query, route.query)
+        if route.body is not None:
+            arguments["body"] = decode_request(await read_body(call.request) or b"{}", route.body)
+        return _respond(await route.handler(call, **arguments), route.status)
+
+    async def answer_in_turn(call: Call) -> web.StreamResponse:
+        await call.identify()
+        limits, account = call.services.limits, call.account.id
+        if writes:
+            limits.commands.take(account)
+        elif route.socket:
+            limits.sockets.take(account)
+        async with (limits.sockets_at_once if route.socket else limits.requests_at_once).turn(account):
+            response = await answer(call)
+            if isinstance(response, web.Response) and (response.content_length or 0) > LARGE_REPLY_BYTES:
+                await _deliver(call.request, response)
+        return response
+
     async def dispatch(request: web.Request) -> web.StreamResponse:
-        call = Call(request, request.app[SERVICES])
+        call, started = Call(request, request.app[SERVICES]), perf_counter()
         try:
             if writes or route.socket:
                 _check_origin(call)
             check_url(request.raw_path)
-            if not route.public:
-                await call.identify()
-                account = call.account
-                if writes:
-                    call.services.limits.commands.take(account.id)
-                elif route.socket:
-                    call.services.limits.sockets.take(account.id)
-            arguments = {}
-            if route.query is not None:
-                arguments["query"] = decode_query(request.query, route.query)
-            if route.body is not None:
-                arguments["body"] = decode_request(await read_body(request) or b"{}", route.body)
-            response = _respond(await route.handler(call, **arguments), route.status)
+            response = await (answer(call) if route.public else answer_in_turn(call))
         except Exception as error:
             response = problem_reply(as_refusal(error, label), call.translator_or(call.fallback_language))
             if request.writer.output_size and request.transport:
                 # Part of a reply has gone out. Only a broken connection can say that it is incomplete.
                 request.transport.abort()
         log.debug("%s %d", label, response.status)
+        if call.services.metrics and not isinstance(response, web.WebSocketResponse):
+            call.services.metrics.answered(label, response.status, perf_counter() - started)
         return response
 
     return dispatch
@@ -63,6 +79,18 @@ def _respond(result: object, status: int) -> web.StreamResponse:
     if result is None:
         return web.Response(status=status)
     return result if isinstance(result, web.StreamResponse) else json_reply(result, status)
+
+
+async def _deliver(request: web.Request, response: web.Response) -> None:
+    """A large reply keeps its turn until it has left, or a caller who never reads could pile them up."""
+    mebibytes = (response.content_length or 0) // 2**20
+    try:
+        await response.prepare(request)
+        async with asyncio.timeout(STALLED_SECONDS * (1 + mebibytes)):
+            await response.write_eof()
+    except (ConnectionError, TimeoutError):
+        if request.transport:
+            request.transport.abort()
 
 
 def _check_origin(call: Call) -> None:

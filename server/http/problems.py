@@ -1,5 +1,6 @@
 """Every error as an RFC 9457 problem, in the reader's language."""
 
+import errno
 import logging
 from http import HTTPStatus
 from typing import Any
@@ -28,6 +29,8 @@ UNAVAILABLE = Problem(
     "The server is overloaded, or its database is unreachable or full. Try again in a moment.",
 )
 
+_OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EMFILE, errno.ENFILE)
+
 
 class ProblemDetails(msgspec.Struct, omit_defaults=True):
     """Programs go by `code`, which never changes. `detail` is for people."""
@@ -48,6 +51,9 @@ def as_refusal(error: Exception, where: str) -> Refusal:
         return error
     if isinstance(error, UnavailableError):
         log.warning("%s: the database is unavailable: %s", where, error)
+        return UNAVAILABLE(retry_after=2)
+    if isinstance(error, OSError) and error.errno in _OUT_OF_ROOM:
+        log.warning("%s: a file cannot be written: %s", where, error.strerror)
         return UNAVAILABLE(retry_after=2)
     if isinstance(error, web.HTTPRequestEntityTooLarge):
         return TOO_LARGE(limit=MESSAGE_BYTES)
