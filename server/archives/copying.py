@@ -1,0 +1,60 @@
+"""Copying a whole server from SQLite to PostgreSQL."""
+
+import sqlite3
+from collections import Counter
+from functools import partial
+from pathlib import Path
+
+from sqlalchemy import Connection, NullPool, Table, create_engine, func, select
+
+import server.app  # noqa: F401 (importing it defines every table)
+from events.store.database import OpenError
+from events.store.statements import insert_rows
+from events.store.tables import events, metadata
+from projections.sql import search
+from server.archives.format import Progress, unwatched
+from server.storage import open_storage
+
+ROWS_AT_A_TIME = 200
+
+
+async def copy_server(source: Path, target_url: str, progress: Progress = unwatched) -> Counter[str]:
+    """The rows copied, by table. They go in one transaction, so the target gets all of them or none."""
+    # Opened for writing, which keeps any server off the file until the copy is done.
+    async with open_storage(f"sqlite:///{source}"), open_storage(target_url, patient=True) as target:
+        connect = partial(sqlite3.connect, f"{source.resolve().as_uri()}?mode=ro", uri=True)
+        engine = create_engine("sqlite://", creator=connect, poolclass=NullPool, hide_parameters=True)
+        with engine.connect() as reading:
+            return await target.write(partial(_copy, source=reading, progress=progress))
+
+
+def _copy(target: Connection, source: Connection, progress: Progress) -> Counter[str]:
+    tables = metadata.sorted_tables
+    _claim(target, tables)
+    total = sum(source.scalar(select(func.count()).select_from(table)) or 0 for table in tables)
+    copied: Counter[str] = Counter()
+    for table in tables:
+        for rows in source.execute(select(table)).partitions(ROWS_AT_A_TIME):
+            insert_rows(target, table, [row._asdict() for row in rows])
+            if table is events:
+                search.index(target, [(row.campaign, row.seq, row.text) for row in rows if row.text])
+            copied[table.name] += len(rows)
+            progress(copied.total(), total)
+        if (serial := table.autoincrement_column) is not None and copied[table.name]:
+            sequence = func.pg_get_serial_sequence(table.name, serial.name)
+            target.execute(select(func.setval(sequence, func.max(serial))))
+    target.exec_driver_sql(f"ANALYZE search_index, {_names(target, tables)}")
+    return copied
+
+
+def _claim(target: Connection, tables: list[Table]) -> None:
+    target.exec_driver_sql(f"LOCK TABLE {_names(target, tables)} IN EXCLUSIVE MODE")
+    if used := [table.name for table in tables if target.execute(select(table).limit(1)).first()]:
+        raise OpenError(
+            f"The PostgreSQL database is not empty: it has rows in {', '.join(used)}. Nothing was copied. "
+            "Create a new database, and copy to it before starting a server on it."
+        )
+
+
+def _names(connection: Connection, tables: list[Table]) -> str:
+    return ", ".join(map(connection.dialect.identifier_preparer.format_table, tables))
