@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test check test-chat
+.PHONY: run test check test-faults test-chat bench
 
 # Flags go in ARGS: make run ARGS="--port 9000", make test ARGS="-k dice".
 run: $(VENV)/.installed
@@ -18,6 +18,12 @@ check: $(VENV)/.installed-dev $(if $(wildcard package.json),node_modules/.instal
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(if $(wildcard package.json),npm run check)
+
+test-faults: $(VENV)/.installed-dev
+	$(BIN)/pytest -n 2 tests/faults --thorough $(ARGS)
+
+bench: $(VENV)/.installed-dev
+	$(BIN)/python -m tests.benchmarks.run $(ARGS)
 
 test-chat: $(VENV)/.installed-dev
 	tests/real_services/run.sh $(ARGS)

@@ -12,6 +12,7 @@ from tests.support.processes import ServerProcess
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Count a skipped test as a failure.")
+    parser.addoption("--thorough", action="store_true", help="Give the fault tests their full rounds.")
 
 
 @pytest.hookimpl(wrapper=True)
