@@ -79,7 +79,7 @@ function openMemberMenu(session, member) {
     ask(
       {
         title: t("Remove {name}?", { name }),
-        submit: t("Remove"),
+        submit: t("Remove from the campaign"),
         danger: true,
         action: () => send("remove_member"),
       },
