@@ -54,7 +54,7 @@ def rebuild_campaign(connection: Connection, campaign: str) -> Iterator[State]:
 def derive(
     connection: Connection, campaign: str, state: State, page: Sequence[tuple[Event, str | None]]
 ) -> None:
-    """Index the stored events that follow `state`, apply their reveals and erasures, and fold them into it."""
+    """Index the stored events that follow `state`, apply their reveals and erasures, and fold them in."""
     search.index(connection, [(campaign, event.seq, text) for event, text in page if text])
     revise(connection, campaign, (event for event, _text in page))
     for event, _text in page:

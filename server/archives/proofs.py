@@ -32,8 +32,8 @@ class ProofAudit:
         if self._unproved and next(iter(self._unproved.values()))[0].at != event.at:
             self.finish()
         if isinstance(fact, DiceFact):
-            if shown := [(die.sides, face) for die in fact.drawn() for face in die.faces]:
-                self._unproved[event.seq] = event, shown
+            shown = [(die.sides, face) for die in fact.drawn() for face in die.faces]
+            self._unproved[event.seq] = event, shown
         elif isinstance(fact, DiceDrawn):
             self._prove(event.seq, fact)
         elif isinstance(fact, MemberJoined | SeedReplaced):
@@ -43,7 +43,9 @@ class ProofAudit:
 
     def finish(self) -> None:
         """No proof is coming for the rolls read so far."""
-        for seq, (event, _shown) in self._unproved.items():
+        for seq, (event, shown) in self._unproved.items():
+            if not shown:
+                continue
             # A proof has its roll's audience, so that of an open roll cannot be sealed.
             if event.audience is None or self._findings.last_unread < seq:
                 raise ArchiveError("it shows dice that no dice.drawn event proves.", seq)
@@ -93,7 +95,7 @@ class ProofAudit:
                 raise ArchiveError(f"it names event {roll}, which is not a roll that awaits a proof.", seq)
             _event, shown = self._unproved.pop(roll)
             # After a roll that cannot be read, this one's dice may start anywhere.
-            starts = [used] if exact else range(used, len(true_draws))
+            starts = [used] if exact else range(used, len(true_draws) + 1)
             start = next((at for at in starts if true_draws[at : at + len(shown)] == shown), None)
             if start is None:
                 raise ArchiveError(

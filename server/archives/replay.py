@@ -12,6 +12,7 @@ from projections.entities import Character, Member
 from projections.folds import fold
 from projections.state import State
 from projections.visibility import Viewer
+from server.archives.findings import Unchecked
 from server.archives.format import ArchiveError, Progress, read_archive, unwatched
 from server.archives.inspection import must_make_sense
 from server.archives.links import follow
@@ -54,6 +55,7 @@ class ReplayedArchive:
             if link.seq % 500 == 0:
                 self.present.forget_finished()
         self.present.forget_finished()
+        self.partial = Unchecked.SEALED in verification.findings.unchecked
 
     def viewer(self, member: Member | None) -> Viewer:
         return ArchiveViewer(self.present, member)

@@ -50,8 +50,8 @@ def choose_scene(state: State, viewer: Viewer, typed: str) -> Scene:
 def choose_member(state: State, typed: str | None) -> Member:
     """With nothing typed, a GM."""
     seated = {key: member for key, member in state.members.items() if not member.removed}
-    if typed is None:
-        return next(member for member in seated.values() if member.is_gm)
+    if typed is None and (gm := next((member for member in seated.values() if member.is_gm), None)):
+        return gm
     return seated[_choose("member", {key: member.name for key, member in seated.items()}, typed)]
 
 

@@ -71,7 +71,8 @@ def _from_archive(path: str, wanted: _Wanted) -> None:
     with open_archive(path) as file:
         with progress_bar("Verifying") as progress:
             archive = ReplayedArchive(file, wanted.at, progress)
-        member = None if wanted.member is None else choosing.choose_member(archive.present, wanted.member)
+        holder = archive.partial and wanted.member is None
+        member = None if holder else choosing.choose_member(archive.present, wanted.member)
         reader = _reader(archive.then, archive.viewer(member), wanted)
         scene = None if wanted.scene is None else _begin_scene(reader, wanted.scene)
         with must_make_sense(None):
@@ -145,9 +146,8 @@ def _print_state(reader: Reader, campaign: str, as_json: bool) -> None:
         say(f"  {scene.title} ({scene.id}): {scene.status}" + (f", waiting on {waiting}" if waiting else ""))
         for conflict in (state.conflicts[key] for key in views["conflicts"]):
             if conflict.scene == scene.id:
-                say(
-                    f"    Conflict of {', '.join(map(reader.character_name, conflict.parties))}: {conflict.stage}"
-                )
+                parties = ", ".join(map(reader.character_name, conflict.parties))
+                say(f"    Conflict of {parties}: {conflict.stage}")
 
 
 def _sheet(reader: Reader, character: CharacterView) -> str:

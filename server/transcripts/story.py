@@ -12,9 +12,11 @@ from projections.entities import Scene
 from projections.turns import Turn
 from server.languages import Translator
 from server.prose import ShownPassage, ShownRoll
+from server.prose.tree import showable
 from server.views.events import readers_label, shown_passages, shown_rolls, turns_in
 from server.views.reader import Reader
 from server.views.summaries import summary
+from server.views.summaries.registry import characters_listed
 from server.views.summaries.story import speaker
 
 # Told within their turn, or mere bookkeeping, which the archive keeps.
@@ -112,14 +114,14 @@ def book_of(reader: Reader, campaign: str, only: Scene | None, now: datetime) ->
     return Book(
         campaign=campaign,
         identifier=f"relato:{campaign}:{only.id}" if only else f"relato:{campaign}",
-        title=(only or state.campaign).title,
-        series=state.campaign.title if only else None,
-        authors=[member.name for member in state.members.values() if member.role != "spectator"],
+        title=_legible((only or state.campaign).title),
+        series=_legible(state.campaign.title) if only else None,
+        authors=[_legible(member.name) for member in state.members.values() if member.role != "spectator"],
         language=state.campaign.language,
         translator=reader.translator,
         made_at=now,
         chapters=[
-            Chapter(number, s.id, s.title, reader.translator.listed(map(reader.character_name, s.characters)))
+            Chapter(number, s.id, _legible(s.title), characters_listed(reader, s.characters))
             for number, s in enumerate(sorted(shown, key=lambda scene: scene.seq), 1)
         ],
     )
@@ -148,6 +150,11 @@ def entries_of(
                 Entry(seq=record.event.seq, kind="note", lead=lead, marks=marks, text=record.text or "")
             )
     return [entry for entry in entries if notes or entry.kind not in ("note", "aside")]
+
+
+def _legible(name: str) -> str:
+    """A name may be made of control characters alone, and an EPUB refuses an empty one."""
+    return showable(name).strip() or "…"
 
 
 def _is_told(reader: Reader, record: Record) -> bool:

@@ -19,7 +19,7 @@ ROLLS = ("1d20+5", "2d6", "4d6kh3", "3d10!", "4dF", "2d6ro1 # luck", "5d10>=8", 
 
 
 class MixedPlay(RandomPlay):
-    """`table` needs `live`, `system`, the members, `sela`, `tor` and `scene`. Pass new records to `notice`."""
+    """`table` needs `live`, `system`, the members, `sela`, `tor` and `scene`. Give `notice` each record."""
 
     def __init__(self, table, seed, *, sentences=3, scene_events=60):
         super().__init__(table, seed)

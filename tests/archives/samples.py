@@ -1,17 +1,23 @@
 """Archives to test with, and the ways to tamper with one."""
 
+import asyncio
 import json
 from functools import partial
 from hashlib import sha256
 from io import BytesIO
 
 import pytest
+from sqlalchemy import select
 
+from events.store import log
+from events.store.tables import campaigns, events
+from projections.sql import search
 from projections.sql.snapshots import state_at
 from projections.visibility import Viewer
 from server.archives.export import spool_archive
 from server.archives.format import ArchiveError
 from server.archives.verify import verify
+from tests.support.processes import relato
 
 
 async def exported(database, campaign, member, after=0):
@@ -77,3 +83,28 @@ class Forgery:
             line["hash"] = head.hex()
         self.lines[0]["head"] = {"seq": len(self.lines) - 1, "hash": head.hex()}
         return self.as_is()
+
+
+def lines_of(data):
+    return data.splitlines(keepends=True)
+
+
+async def relato_beside(*arguments, **variables):
+    """The real command, while servers in this process go on."""
+    return await asyncio.to_thread(relato, *arguments, **variables)
+
+
+async def derived(database, campaign, until):
+    """All that is kept beside the log's bodies, up to an event."""
+
+    def read(connection):
+        rows = log.narrow(select(events), campaign, log.Selection(until=until)).order_by(events.c.seq)
+        found = [
+            sorted(connection.scalars(search.matching(connection, campaign, w))) for w in ("iñigo", "coins")
+        ]
+        assert all(found)
+        states = [state_at(connection, campaign, seq) for seq in (499, 500, 520, until)]
+        wake_at = connection.scalar(select(campaigns.c.wake_at).where(campaigns.c.id == campaign))
+        return connection.execute(rows).all(), found, states, wake_at
+
+    return await database.read(read)

@@ -24,6 +24,7 @@ from tests.support.random_play import SHEETS
 from tests.support.table import ANY_COMMAND
 
 MAIN_SCENE_EVENTS = 1000
+SETTINGS = {"deadline_seconds": 48 * 3600}
 
 
 class StoredTable:
@@ -36,7 +37,9 @@ class StoredTable:
         self._random = random.Random(f"{system} {seed}")
         self.id = self._random.randbytes(8).hex()
         self._connection, self._write, self._seeds = connection, CommitWriter(database), {}
-        self.move(None, lambda play: table_rules.create_campaign(play, "The Salt Road", system, "en", {}))
+        self.move(
+            None, lambda play: table_rules.create_campaign(play, "The Salt Road", system, "en", SETTINGS)
+        )
         self.gm, self.ana, self.bea = self._join("Gil", "gm"), self._join("Ana"), self._join("Bea")
         self.sela, self.tor = self._character("Sela", owner=self.ana), self._character("Tor", owner=self.bea)
         self._cast = [self.sela, self.tor, self._character("Guard"), self._character("Shade", secret=True)]
@@ -89,7 +92,7 @@ class StoredTable:
 
 
 async def build_campaign(database, events, system="d10", seed=0, **style):
-    """`style` is for `MixedPlay`. The table that comes back has the ids and the state, and takes no more moves."""
+    """`style` is for `MixedPlay`. The table returned has the ids and the state, but plays no more."""
 
     def build(connection):
         table = StoredTable(connection, database, system, seed, **style)
