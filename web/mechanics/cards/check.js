@@ -1,0 +1,115 @@
+// A check: its terms, its rolls, and the last word.
+
+/** @import { Action, Check, Context, FateRequest } from "../types.js" */
+import { h } from "../../core/dom.js";
+import { t } from "../../core/language.js";
+import { characterName, memberName } from "../../core/people.js";
+import { checkSums } from "../sums.js";
+import {
+  actionsOf,
+  buttonRow,
+  card,
+  dialogButton,
+  sendButton,
+  textAt,
+  waitLine,
+  waitsForMe,
+} from "./parts.js";
+import { rollBuilders } from "./roll-builder.js";
+import { termsShown, termsTitle } from "./terms.js";
+
+/**
+ * @param {Context} context
+ * @param {Check} check
+ * @param {boolean} [within] As a part of its conflict's card.
+ */
+export function checkCard(context, check, within = false) {
+  const { state, session, affairs } = context;
+  const request = check.request ? affairs.requests?.[check.request] : undefined;
+  const rolling = check.status === "open" && check.phase === "roll";
+  const tags = [
+    check.secret && t("Hidden"),
+    check.status === "void" && t("Voided"),
+    check.drawn && t("Draw"),
+  ];
+  return card(
+    context,
+    { id: check.id, title: termsTitle(context, check.terms), mine: waitsForMe(context, check), within, tags },
+    waitLine(context, check),
+    textAt(context, check.seq),
+    termsShown(context, check.terms, check),
+    check.set_by &&
+      h("p", { class: "hint" }, t("Terms set by {name}.", { name: memberName(state, check.set_by) })),
+    checkSums(state, check),
+    session && rolling && rollBuilders({ ...context, session }, check),
+    check.status === "open" && !rolling && h("p", { class: "last-word" }, lastWord(check)),
+    request && requestCard(context, request, true),
+    buttonRow(
+      recourses(context, check),
+      actionsOf(context, check, "void_check").map(() =>
+        dialogButton(context, t("Void the check"), (open, seat) => open.voidCheck(seat, check), "quiet"),
+      ),
+    ),
+  );
+}
+
+/**
+ * A player's request to spend Fate.
+ * @param {Context} context
+ * @param {FateRequest} request
+ * @param {boolean} [within]
+ */
+export function requestCard(context, request, within = false) {
+  const answers = actionsOf(context, request, "answer_fate");
+  const title = t("{name} asks to spend Fate", { name: characterName(context.state, request.character) });
+  const status = {
+    pending: t("Awaits the GM"),
+    approved: t("Allowed"),
+    refused: t("Refused"),
+    void: t("No longer needed"),
+  }[request.status];
+  const answer = (/** @type {Action} */ action) =>
+    action.approve
+      ? sendButton(context, t("Allow it"), action, { class: "primary" })
+      : dialogButton(context, t("Refuse it"), (open, seat) => open.refuseFate(seat, action));
+  return card(
+    context,
+    { id: request.id, title, mine: answers.length > 0, within, tags: [status] },
+    h("p", null, request.label),
+    textAt(context, request.seq),
+    buttonRow(answers.map(answer)),
+  );
+}
+
+/** @param {Check} check */
+function lastWord({ phase }) {
+  if (phase === "damage") return t("It hits. The attacker has the last word on the damage.");
+  if (phase === "blow") return t("This blow would bring its target down, who has the last word.");
+  return t("The dice are in. Whoever can still change the result has the last word.");
+}
+
+/**
+ * @param {Context} context
+ * @param {Check} check
+ */
+function recourses(context, check) {
+  const { state, guide } = context;
+  const several = new Set(check.actions.flatMap((action) => action.character ?? [])).size > 1;
+  const offer = (/** @type {string} */ label, /** @type {Action} */ action, look = "") => {
+    const whose = several ? ` (${characterName(state, action.character)})` : "";
+    return sendButton(context, label + whose, action, { class: look });
+  };
+  const fateUse = (/** @type {Action} */ { use }) =>
+    guide?.fate_uses.find(({ name }) => name === use)?.label ?? use;
+  return [
+    actionsOf(context, check, "accept_check").map((action) =>
+      offer(t("Accept the result"), action, "primary"),
+    ),
+    actionsOf(context, check, "spend_fate").map((action) =>
+      offer(t("Fate: {use}", { use: fateUse(action) }), action),
+    ),
+    actionsOf(context, check, "twist_plot").map((action) => offer(t("Twist the plot"), action)),
+    actionsOf(context, check, "twist_plot").length > 0 &&
+      h("p", { class: "hint" }, t("A plot twist is a bare die: even is a critical, odd a fumble.")),
+  ];
+}

@@ -1,0 +1,130 @@
+// An offer in a conflict, with its answers.
+
+/** @import { Action, Conflict, Context, Offer } from "../types.js" */
+import { h } from "../../core/dom.js";
+import { listed, t } from "../../core/language.js";
+import { characterName } from "../../core/people.js";
+import { liveOdds } from "../odds.js";
+import { effectList } from "../pools.js";
+import { actionsOf, buttonRow, card, dialogButton, sendButton, textAt } from "./parts.js";
+import { termsShown, termsTitle } from "./terms.js";
+
+/**
+ * @param {Conflict} conflict
+ * @param {string} id
+ */
+export function offerNumber(conflict, id) {
+  return Object.keys(conflict.offers).indexOf(id) + 1;
+}
+
+/**
+ * @param {Context} context
+ * @param {Conflict} conflict
+ * @param {Offer} offer
+ */
+export function offerTitle({ state }, conflict, offer) {
+  const names = listed(offer.by.map((party) => characterName(state, party)));
+  return t("Offer {number}, from {names}", { number: offerNumber(conflict, offer.id), names });
+}
+
+/**
+ * What is offered.
+ * @param {Context} context
+ * @param {Conflict} conflict
+ * @param {Offer} offer
+ * @param {boolean} undecided Whether it may yet be adopted, so that its odds matter.
+ */
+export function offerBody(context, conflict, offer, undecided) {
+  const { session } = context;
+  return [
+    textAt(context, offer.seq),
+    effectList(context, offer.effects),
+    offer.check && [
+      h("p", { class: "small" }, termsTitle(context, offer.check)),
+      termsShown(context, offer.check),
+      session && undecided && liveOdds(session, conflict.scene, { offer: offer.id }, offer.check),
+    ],
+  ];
+}
+
+/**
+ * @param {Context} context
+ * @param {Conflict} conflict
+ * @param {Offer} offer
+ */
+export function offerCard(context, conflict, offer) {
+  const own = { actions: conflict.actions.filter((action) => action.offer === offer.id) };
+  const answers = actionsOf(context, own, "answer_offer");
+  const reviews = actionsOf(context, own, "approve_offer");
+  const counter = (/** @type {typeof import("../dialogs/affairs.js")} */ open, /** @type {any} */ session) =>
+    open.makeOffer(session, conflict, offer);
+  return card(
+    context,
+    {
+      id: offer.id,
+      title: offerTitle(context, conflict, offer),
+      within: true,
+      mine: answers.length + reviews.length > 0,
+      tags: tagsOf(conflict, offer),
+    },
+    offerBody(context, conflict, offer, isStanding(conflict, offer)),
+    answersGiven(context, offer),
+    buttonRow(
+      answers.map((action) => answerButton(context, action, answers.length > 2)),
+      answers.length > 0 && dialogButton(context, t("Counter-offer"), counter),
+      reviews.map((action) => sendButton(context, action.approve ? t("Allow it") : t("Refuse it"), action)),
+      actionsOf(context, own, "withdraw_offer").map((action) =>
+        sendButton(context, t("Withdraw the offer"), action, { class: "quiet" }),
+      ),
+    ),
+  );
+}
+
+/**
+ * @param {Conflict} conflict
+ * @param {Offer} offer
+ */
+export function isStanding(conflict, offer) {
+  return conflict.stage === "negotiation" && offer.status === "open" && offer.approval !== "refused";
+}
+
+/**
+ * @param {Conflict} conflict
+ * @param {Offer} offer
+ */
+function tagsOf(conflict, { status, approval, counters }) {
+  return [
+    counters ? t("Counters offer {number}", { number: offerNumber(conflict, counters) }) : "",
+    { open: "", rejected: t("Rejected"), withdrawn: t("Withdrawn"), adopted: t("Adopted") }[status],
+    {
+      not_needed: "",
+      pending: t("Needs the GM's approval"),
+      given: t("Allowed by the GM"),
+      refused: t("Refused by the GM"),
+    }[approval],
+  ];
+}
+
+/**
+ * @param {Context} context
+ * @param {Offer} offer
+ */
+function answersGiven({ state }, { answers, by }) {
+  const others = Object.entries(answers).filter(([party]) => !by.includes(party));
+  const sentences = others.map(([party, accepts]) => {
+    const name = characterName(state, party);
+    return accepts ? t("{name} accepts.", { name }) : t("{name} rejects it.", { name });
+  });
+  return sentences.length > 0 && h("p", { class: "hint" }, sentences.join(" "));
+}
+
+/**
+ * @param {Context} context
+ * @param {Action} action
+ * @param {boolean} named
+ */
+function answerButton(context, action, named) {
+  const whose = named ? ` (${characterName(context.state, action.party)})` : "";
+  const label = action.accept ? t("Accept") : t("Reject");
+  return sendButton(context, label + whose, action, { class: action.accept ? "primary" : "" });
+}

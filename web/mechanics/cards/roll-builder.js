@@ -1,0 +1,143 @@
+// Building a roll by tapping an attribute and traits, with its odds.
+
+/** @import { Session } from "../../core/session.js" */
+/** @import { Action, Check, Context } from "../types.js" */
+import { h } from "../../core/dom.js";
+import { t } from "../../core/language.js";
+import { characterName } from "../../core/people.js";
+import { liveOdds } from "../odds.js";
+import { rated, ratedTrait } from "../words.js";
+import { actionsOf, buttonRow, sendButton } from "./parts.js";
+
+/** @typedef {{attribute?: string | null, traits: string[], stand: boolean}} Taps */
+
+/** @type {WeakMap<Session, Map<string, Taps>>} Kept outside the page, so that no redraw loses them. */
+const tapped = new WeakMap();
+
+/**
+ * @param {Context & {session: Session}} context
+ * @param {Check} check
+ */
+export function rollBuilders(context, check) {
+  const rolls = actionsOf(context, check, "roll_check");
+  const choices = rolls.map(({ character }) => choiceOf(context, check, character));
+  const progress = check.sides.map((side) => [side.total, side.twist, side.awaited]);
+  return [
+    rolls.map(({ character }) => chips(context, check, character, rolls.length > 1)),
+    liveOdds(context.session, check.scene, { check: check.id, choices }, check.terms, progress),
+    buttonRow(rolls.map((action, place) => rollButtons(context, check, { ...action, ...choices[place] }))),
+  ];
+}
+
+/**
+ * @param {Session} session
+ * @param {Check} check
+ * @param {string} character
+ */
+function tapsOf(session, check, character) {
+  const all = tapped.get(session) ?? new Map();
+  const key = `${check.id} ${character}`;
+  /** @type {Taps} */
+  const taps = all.get(key) ?? { traits: [], stand: false };
+  tapped.set(session, all.set(key, taps));
+  return taps;
+}
+
+/**
+ * @param {Check} check
+ * @param {string} character
+ */
+function openChoices(check, character) {
+  const choices = check.sides.find((side) => side.character === character)?.choices;
+  return { attributes: choices?.attributes ?? [], traits: choices?.traits ?? [] };
+}
+
+/**
+ * Where an attribute is needed, the highest starts chosen, so that rolling takes one tap.
+ * @param {Context & {session: Session}} context
+ * @param {Check} check
+ * @param {string} character
+ */
+function choiceOf({ session, state, guide }, check, character) {
+  const open = openChoices(check, character);
+  const taps = tapsOf(session, check, character);
+  const values = state.characters[character].attributes;
+  const highest = open.attributes.toSorted((one, other) => values[other] - values[one])[0];
+  const fallback = guide?.attribute_choice === "optional" ? undefined : highest;
+  const traits = open.traits.filter((name) => taps.traits.includes(name));
+  return {
+    character,
+    attribute: open.attributes.find((name) => name === taps.attribute) ?? fallback,
+    traits: traits.length ? traits : undefined,
+  };
+}
+
+/**
+ * @param {Context & {session: Session}} context
+ * @param {Check} check
+ * @param {string} id
+ * @param {boolean} named
+ */
+function chips(context, check, id, named) {
+  const { session, state, guide } = context;
+  const character = state.characters[id];
+  const open = openChoices(check, id);
+  const taps = tapsOf(session, check, id);
+  const chosen = choiceOf(context, check, id);
+  const chip = (
+    /** @type {string} */ label,
+    /** @type {boolean} */ on,
+    /** @type {Partial<Taps>} */ change,
+  ) => {
+    const onclick = () => {
+      Object.assign(taps, change);
+      session.redraw();
+    };
+    return h(
+      "button",
+      { type: "button", class: "button chip", key: label, "aria-pressed": on, onclick },
+      label,
+    );
+  };
+  const attributes = open.attributes.map((name) => {
+    const on = chosen.attribute === name;
+    return chip(rated(guide, name, character.attributes[name]), on, { attribute: on ? null : name });
+  });
+  const traits = open.traits.map((name) => {
+    const on = taps.traits.includes(name);
+    const toggled = on ? taps.traits.filter((other) => other !== name) : [...taps.traits, name];
+    return chip(ratedTrait(guide, character, name), on, { traits: toggled });
+  });
+  const hasLastWord = guide?.commands.some((type) => type === "twist_plot" || type === "spend_fate");
+  const stand = chip(t("Take the result as it falls"), taps.stand, { stand: !taps.stand });
+  return h(
+    "div",
+    { class: "roll-builder", key: id, role: "group", "aria-label": character.name },
+    named && h("b", null, character.name),
+    chipRow(t("Attribute"), attributes),
+    chipRow(t("Traits that apply"), traits),
+    hasLastWord && chipRow(t("Last word"), [stand]),
+  );
+}
+
+/**
+ * @param {string} label
+ * @param {HTMLElement[]} buttons
+ */
+function chipRow(label, buttons) {
+  const legend = h("span", { class: "chips-label", "aria-hidden": true }, label);
+  return (
+    buttons.length > 0 && h("div", { class: "chips", role: "group", "aria-label": label }, legend, buttons)
+  );
+}
+
+/**
+ * @param {Context & {session: Session}} context
+ * @param {Check} check
+ * @param {Action} action
+ */
+function rollButtons(context, check, action) {
+  const { stand } = tapsOf(context.session, check, action.character);
+  const label = t("Roll for {name}", { name: characterName(context.state, action.character) });
+  return sendButton(context, label, { ...action, stand }, { class: "primary" });
+}

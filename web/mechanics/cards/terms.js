@@ -1,0 +1,89 @@
+// The terms of a check, in words.
+
+/** @import { Bonus, Context, SideTerms, Terms } from "../types.js" */
+import { h } from "../../core/dom.js";
+import { listed, t } from "../../core/language.js";
+import { characterName } from "../../core/people.js";
+import { effectList } from "../pools.js";
+import { addedUp, figure, kindName, labelOf, rated, ratedTrait } from "../words.js";
+
+/**
+ * @param {Context} context
+ * @param {Terms} terms
+ */
+export function termsTitle({ state }, { kind, sides }) {
+  const [first, ...rest] = sides.map((side) => characterName(state, side.character));
+  const who = rest.length ? t("{one} against {others}", { one: first, others: listed(rest) }) : first;
+  return `${kindName(kind)}: ${who}`;
+}
+
+/**
+ * @param {Context} context
+ * @param {Terms} terms
+ * @param {{difficulty: number | null, difficulty_parts: Bonus[]}} [worked] The check, once the terms are one.
+ */
+export function termsShown(context, terms, worked) {
+  const difficulty = worked?.difficulty_parts.length ? workedOut(worked) : asOffered(context, terms);
+  const lines = [
+    ...terms.sides.map((side) => sideTerms(context, side)),
+    difficulty && [h("b", null, t("Difficulty")), ": ", difficulty],
+    terms.damage && [h("b", null, t("Damage")), ": ", terms.damage],
+    terms.second_skill && t("A second skill counts too"),
+    terms.automatic && t("Automatic success, with no roll"),
+  ];
+  return h(
+    "ul",
+    { class: "terms" },
+    lines.map((line) => line && h("li", null, line)),
+  );
+}
+
+/** @param {{difficulty: number | null, difficulty_parts: Bonus[]}} check */
+function workedOut({ difficulty, difficulty_parts: parts }) {
+  const total = figure(difficulty ?? 0);
+  if (parts.length > 1) return `${addedUp(parts, true)} = ${total}`;
+  return parts[0].name === "difficulty" ? total : addedUp(parts, true);
+}
+
+/**
+ * @param {Context} context
+ * @param {Terms} terms
+ */
+function asOffered({ guide }, { difficulty, difficulty_name, modifiers }) {
+  const base = difficulty === null ? "" : rated(guide, difficulty_name ?? "", difficulty);
+  return `${base} ${addedUp(modifiers)}`.trim();
+}
+
+/**
+ * @param {Context} context
+ * @param {SideTerms} side
+ */
+function sideTerms(context, side) {
+  const { state, guide } = context;
+  const character = state.characters[side.character];
+  const fixed = [
+    side.expression,
+    side.attribute && rated(guide, side.attribute, character?.attributes[side.attribute]),
+    ...(side.traits ?? []).map((name) => ratedTrait(guide, character, name)),
+  ].filter(Boolean);
+  const bonuses = side.bonuses.map((bonus) => ({ ...bonus, label: labelOf(guide, bonus.name) }));
+  const sum = `${fixed.join(" + ")} ${addedUp(bonuses, fixed.length === 0)}`.trim();
+  const words = [sum, side.passive ? t("does not roll") : leftOpen(context, side)].filter(Boolean);
+  return [
+    h("b", null, characterName(state, side.character)),
+    words.length > 0 && `: ${words.join("; ")}`,
+    effectList(context, side.on_success, t("On success:")),
+    effectList(context, side.on_failure, t("On failure:")),
+  ];
+}
+
+/**
+ * @param {Context} context
+ * @param {SideTerms} side
+ */
+function leftOpen({ guide }, { attribute, traits }) {
+  if (attribute === null && guide?.attribute_choice !== "optional") {
+    return traits === null ? t("chooses attribute and traits") : t("chooses the attribute");
+  }
+  return traits === null ? t("may add traits") : "";
+}

@@ -1,0 +1,190 @@
+// Sustained powers, and the story clock that they are paid against.
+
+/** @import { Session } from "../../core/session.js" */
+/** @import { Character, Scene } from "../../core/types.js" */
+/** @import { Guide } from "../types.js" */
+import { Problem } from "../../core/api.js";
+import { ask } from "../../core/dialogs.js";
+import { h } from "../../core/dom.js";
+import { input, select } from "../../core/forms.js";
+import { t } from "../../core/language.js";
+import { isMine } from "../../core/people.js";
+import { duration } from "../../core/time.js";
+import { controlOf, numberInput, textIn } from "../fields/controls.js";
+import { nameChoices } from "../fields/effects.js";
+import { reasonField } from "./affairs.js";
+
+/** @typedef {{character: Character, power: string | null}} Holding A null power is on a hidden sheet. */
+
+/**
+ * The characters that the reader can act with here. A GM has all those of the scene, and every NPC.
+ * @param {Session} session
+ * @param {Scene} scene
+ */
+export function usersIn({ state, isGm }, scene) {
+  return Object.values(state.characters).filter((character) => {
+    const present = scene.characters.includes(character.id);
+    return (
+      !character.retired && (isGm ? present || character.owner === null : present && isMine(state, character))
+    );
+  });
+}
+
+/**
+ * @param {Session} session
+ * @param {Scene} scene
+ * @param {Guide} guide
+ */
+export function sustainPower(session, scene, guide) {
+  const idle = usersIn(session, scene).flatMap((character) =>
+    character.traits
+      .filter(({ kind }) => kind === guide.sustains?.trait_kind)
+      .filter(
+        ({ name }) => !character.sustained.some((held) => held.scene === scene.id && held.power === name),
+      )
+      .map(({ name }) => ({ character, power: name })),
+  );
+  if (idle.length === 0)
+    throw new Problem({ detail: t("Your characters here have no more powers to sustain.") });
+  ask(
+    {
+      title: t("Sustain a power"),
+      submit: t("Sustain it"),
+      action: (values) => {
+        const { character, power } = idle[Number(values.text("power"))];
+        return session.send({ type: "sustain_power", scene: scene.id, character: character.id, power });
+      },
+    },
+    select(t("Which power"), "power", holdingChoices(idle), {
+      hint: t("It costs a point now, and more as each hour of the story begins."),
+    }),
+  );
+}
+
+/**
+ * @param {Session} session
+ * @param {Scene} scene
+ */
+export function drainPower(session, scene) {
+  const users = usersIn(session, scene);
+  const targets = Object.values(session.state.characters)
+    .filter((character) => users.some(({ id }) => id !== character.id))
+    .flatMap((character) => holdingsOf(character, scene));
+  if (targets.length === 0) throw new Problem({ detail: t("Nobody else is sustaining a power here.") });
+  const target = select(t("Which power"), "target", holdingChoices(targets));
+  const guess = input(t("Name of the power"), "power", {
+    required: true,
+    hint: t("Their sheet is hidden. If you guess wrong, your points are still spent."),
+  });
+  const arrange = () => {
+    guess.hidden = targets[Number(textIn(target))].power !== null;
+  };
+  controlOf(target).addEventListener("change", arrange);
+  arrange();
+  ask(
+    {
+      title: t("Drain a power"),
+      submit: t("Drain it"),
+      action: (values) => {
+        const { character, power } = targets[Number(values.text("target"))];
+        return session.send({
+          type: "drain_power",
+          scene: scene.id,
+          character: values.text("character"),
+          target: character.id,
+          power: power ?? values.text("power"),
+          points: values.number("points"),
+        });
+      },
+    },
+    target,
+    guess,
+    select(t("Who drains it"), "character", nameChoices(users)),
+    numberInput(t("Points"), "points", {
+      value: 1,
+      min: 1,
+      hint: t("They pay as many as you spend, or the power ends."),
+    }),
+  );
+}
+
+/**
+ * @param {Session} session
+ * @param {Character} character
+ * @param {Character["sustained"][number]} held
+ */
+export function setPowerCost(session, character, { scene, power, hourly_cost }) {
+  ask(
+    {
+      title: t("Hourly cost of {power}", { power }),
+      submit: t("Set the cost"),
+      action: (values) =>
+        session.send({
+          type: "set_power_cost",
+          scene,
+          character: character.id,
+          power,
+          hourly_cost: values.number("hourly_cost"),
+          text: values.optional("text"),
+        }),
+    },
+    numberInput(t("Points for each further hour"), "hourly_cost", { value: hourly_cost, min: 1 }),
+    reasonField(),
+  );
+}
+
+/**
+ * @param {Session} session
+ * @param {Scene} scene
+ */
+export function advanceClock(session, scene) {
+  ask(
+    {
+      title: t("Advance the story clock"),
+      submit: t("Let the time pass"),
+      action: (values) => {
+        const seconds = 3600 * (values.number("hours") ?? 0) + 60 * (values.number("minutes") ?? 0);
+        if (seconds === 0) throw new Problem({ detail: t("Say how much time passes."), field: "hours" });
+        return session.send({
+          type: "advance_clock",
+          scene: scene.id,
+          seconds,
+          text: values.optional("text"),
+        });
+      },
+    },
+    h("p", null, clockLine(scene)),
+    h(
+      "div",
+      { class: "fields" },
+      numberInput(t("Hours"), "hours", { value: 1, min: 0, required: false }),
+      numberInput(t("Minutes"), "minutes", { value: 0, min: 0, required: false }),
+    ),
+    reasonField(),
+  );
+}
+
+/** @param {Scene} scene */
+export function clockLine(scene) {
+  return t("Story time in this scene so far: {time}.", { time: duration(scene.clock) });
+}
+
+/**
+ * @param {Character} character
+ * @param {Scene} scene
+ * @returns {Holding[]}
+ */
+function holdingsOf(character, scene) {
+  if (character.hidden) return [{ character, power: null }];
+  return character.sustained
+    .filter((held) => held.scene === scene.id)
+    .map(({ power }) => ({ character, power }));
+}
+
+/** @param {Holding[]} holdings */
+function holdingChoices(holdings) {
+  return holdings.map(({ character, power }, place) => ({
+    value: String(place),
+    label: `${character.name}: ${power ?? t("a power that I name")}`,
+  }));
+}

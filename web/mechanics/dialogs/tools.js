@@ -1,0 +1,216 @@
+// What a player or a GM can start from a scene.
+
+/** @import { Values } from "../../core/forms.js" */
+/** @import { Session } from "../../core/session.js" */
+/** @import { LogEvent, Scene } from "../../core/types.js" */
+import { Problem } from "../../core/api.js";
+import { ask, openMenu } from "../../core/dialogs.js";
+import { h } from "../../core/dom.js";
+import { checkbox, input, select, textArea } from "../../core/forms.js";
+import { t } from "../../core/language.js";
+import { characterName, isMine, presentMembers } from "../../core/people.js";
+import { chipGroup, controlOf } from "../fields/controls.js";
+import { companyOf, nameChoices } from "../fields/effects.js";
+import { termsFields } from "../fields/terms.js";
+import { loadGuide } from "../lookups.js";
+import { showCast } from "./cast.js";
+import { advanceClock, drainPower, sustainPower, usersIn } from "./powers.js";
+import { awardFate, changeDetail, playedIn, twistPlot } from "./recourses.js";
+
+export { showCast };
+
+/**
+ * @param {Session} session
+ * @param {Scene} scene
+ */
+export function rollDice(session, scene) {
+  const rollers = usersIn(session, scene);
+  const choices = [...nameChoices(rollers), { value: "", label: t("No character") }];
+  const notation = h("a", { href: "/rules#dice", target: "_blank" }, t("Dice notation"));
+  ask(
+    {
+      title: t("Roll dice"),
+      submit: t("Roll them"),
+      action: (values) =>
+        session.send({
+          type: "roll_dice",
+          scene: scene.id,
+          expression: values.text("expression"),
+          character: values.optional("character"),
+          to: readersIn(values),
+        }),
+    },
+    input(t("Dice to roll"), "expression", {
+      required: true,
+      autocapitalize: "off",
+      spellcheck: "false",
+      hint: [t("Such as 2d6+1, 4d6dl1 or 1d20 # a label."), " ", notation],
+    }),
+    rollers.length > 0 && select(t("Character"), "character", choices, { value: session.isGm ? "" : null }),
+    secrecyFields(session, scene),
+  );
+}
+
+/**
+ * @param {Session} session
+ * @param {Scene} scene
+ */
+export async function callCheck(session, scene) {
+  const own = session.isGm ? undefined : playedIn(session, scene);
+  const company = companyOf(session.state, await loadGuide(session), scene.characters);
+  if ((own ?? company.cast).length === 0) throw needsCharacter();
+  const terms = termsFields(session, scene.id, company, { own });
+  ask(
+    {
+      title: t("Call a check"),
+      submit: t("Call the check"),
+      action: (values) =>
+        session.send({
+          type: "call_check",
+          scene: scene.id,
+          ...terms.read(),
+          text: values.optional("text"),
+          to: readersIn(values),
+        }),
+    },
+    own &&
+      h(
+        "p",
+        { class: "hint" },
+        t(
+          "This is a task for your own character. To roll against someone, open a conflict and offer a check.",
+        ),
+      ),
+    textArea(t("What is at stake (optional)"), "text", { rows: 2 }),
+    terms.element,
+    secrecyFields(session, scene),
+  );
+  terms.weigh();
+}
+
+/**
+ * @param {Session} session
+ * @param {Scene} scene
+ * @param {LogEvent} [turn] The turn objected to.
+ */
+export async function openConflict(session, scene, turn) {
+  const { state } = session;
+  const { cast } = companyOf(state, await loadGuide(session), scene.characters);
+  const present = cast.filter(({ id, owner }) => owner === null || scene.characters.includes(id));
+  const mine = session.isGm ? "plot" : present.find((character) => isMine(state, character))?.id;
+  if (!mine) throw needsCharacter();
+  const choices = [...nameChoices(present), { value: "plot", label: characterName(state, "plot") }];
+  const chosen = turn ? [mine, turn.data.character ?? "plot"] : [mine];
+  ask(
+    {
+      title: turn ? t("Object to this turn") : t("Open a conflict"),
+      submit: t("Open the conflict"),
+      action: (values) =>
+        session.send({
+          type: "open_conflict",
+          scene: scene.id,
+          parties: values.list("parties"),
+          text: values.text("text"),
+          turn: turn?.data.turn,
+        }),
+    },
+    textArea(t("What is in dispute"), "text", { required: true, rows: 3 }),
+    chipGroup(
+      t("Between whom"),
+      "parties",
+      choices,
+      chosen,
+      t("Choose two or more. The GM speaks for the plot."),
+    ),
+  );
+}
+
+/**
+ * @param {Session} session
+ * @param {Scene} scene
+ */
+export async function moreTools(session, scene) {
+  const guide = await loadGuide(session);
+  const has = (/** @type {string} */ command) => guide.commands.includes(command);
+  const plays = playedIn(session, scene).length > 0;
+  const acts = usersIn(session, scene).length > 0;
+  openMenu(t("More moves"), [
+    { label: t("Ask for a vote"), action: () => askVote(session, scene) },
+    plays && has("twist_plot") && { label: t("Twist the plot"), action: () => twistPlot(session, scene) },
+    acts &&
+      has("sustain_power") && {
+        label: t("Sustain a power"),
+        action: () => sustainPower(session, scene, guide),
+      },
+    acts && has("drain_power") && { label: t("Drain a power"), action: () => drainPower(session, scene) },
+    acts &&
+      has("end_power") && { label: t("See or end sustained powers"), action: () => showCast(session, scene) },
+    plays &&
+      has("spend_fate") && { label: t("Spend Fate on a detail"), action: () => changeDetail(session, scene) },
+    session.isGm &&
+      has("spend_fate") && { label: t("Award Fate"), action: () => awardFate(session, scene, guide) },
+    session.isGm && { label: t("Advance the story clock"), action: () => advanceClock(session, scene) },
+    { label: t("Read the rules"), href: `/rules/${session.state.campaign.system}` },
+  ]);
+}
+
+/**
+ * @param {Session} session
+ * @param {Scene} scene
+ */
+function askVote(session, scene) {
+  ask(
+    {
+      title: t("Ask for a vote"),
+      submit: t("Call the vote"),
+      action: (values) =>
+        session.send({
+          type: "call_vote",
+          scene: scene.id,
+          text: values.text("text"),
+          options: values
+            .text("options")
+            .split("\n")
+            .filter((line) => line.trim()),
+          binding: values.checked("binding"),
+        }),
+    },
+    textArea(t("The question"), "text", {
+      required: true,
+      rows: 2,
+      hint: t("Such as what an extra does next."),
+    }),
+    textArea(t("The options, one on each line"), "options", { required: true }),
+    checkbox(t("Binding"), "binding", {
+      checked: true,
+      hint: t("A tie goes to the GM. Unticked, the result is only a wish."),
+    }),
+  );
+}
+
+/**
+ * @param {Session} session
+ * @param {Scene} scene
+ */
+function secrecyFields(session, scene) {
+  const others = presentMembers(session.state).filter(
+    ({ id, role }) => id !== session.me && role !== "gm" && (scene.audience?.includes(id) ?? true),
+  );
+  const hidden = checkbox(t("Hide it"), "hidden", { hint: t("Only you and the GM see it.") });
+  if (others.length === 0) return hidden;
+  const readers = chipGroup(t("Show it also to"), "to", nameChoices(others), []);
+  readers.hidden = true;
+  hidden.addEventListener("change", () => {
+    readers.hidden = !controlOf(hidden).checked;
+  });
+  return [hidden, readers];
+}
+
+/** @param {Values} values */
+function readersIn(values) {
+  return values.checked("hidden") ? values.list("to") : undefined;
+}
+
+function needsCharacter() {
+  return new Problem({ detail: t("Bring a character into this scene first.") });
+}

@@ -1,0 +1,105 @@
+// What a note in the story opens into.
+
+/** @import { Child } from "../core/dom.js" */
+/** @import { Session } from "../core/session.js" */
+/** @import { FullScene, LogEvent } from "../core/types.js" */
+/** @import { Conflict, Context } from "./types.js" */
+import { h } from "../core/dom.js";
+import { button } from "../core/forms.js";
+import { t } from "../core/language.js";
+import { checkCard, requestCard } from "./cards/check.js";
+import { conflictCard } from "./cards/conflict.js";
+import { offerCard } from "./cards/offer.js";
+import { voteCard } from "./cards/vote.js";
+import { contextOf } from "./open-affairs.js";
+import { effectList, poolMeters } from "./pools.js";
+import { diceShown, gradeTag } from "./sums.js";
+import { figure } from "./words.js";
+
+/**
+ * @param {Session} session
+ * @param {FullScene} scene
+ * @param {LogEvent} event
+ */
+export function eventDetail(session, scene, event) {
+  const context = contextOf(session, scene);
+  const found = affairOf(context, event);
+  const content = found?.content ?? ownDetail(session, context, event);
+  if (!content) return null;
+  const record = found?.conflict && `${session.path}/conflicts/${found.conflict}`;
+  return h(
+    "div",
+    { class: "event-detail" },
+    content,
+    record && h("p", { class: "small" }, h("a", { href: record }, t("The whole record of this conflict"))),
+    revealButton(session, scene, event),
+  );
+}
+
+/**
+ * @param {Context} context
+ * @param {LogEvent} event
+ * @returns {{content: Child, conflict?: string | null} | null}
+ */
+function affairOf(context, { subject, type, data }) {
+  const { conflicts, checks, votes, requests } = context.affairs;
+  const id = subject ?? "";
+  if (type === "ruling.given" && conflicts[id]) {
+    const early = data.early && h("p", null, h("span", { class: "tag" }, t("The GM's ruling, given early")));
+    return { content: [early, effectList(context, data.effects)], conflict: id };
+  }
+  if (conflicts[id]) return { content: conflictCard(context, conflicts[id]), conflict: id };
+  if (checks[id]) return { content: checkCard(context, checks[id], true), conflict: checks[id].conflict };
+  if (requests[id]) return { content: requestCard(context, requests[id], true) };
+  if (votes[id]) {
+    const { conflict } = votes[id];
+    return { content: voteCard(context, votes[id], conflicts[conflict]), conflict };
+  }
+  /** @type {Conflict | undefined} */
+  const holder = conflicts[data.conflict];
+  const offer = holder?.offers[id];
+  return holder && offer ? { content: offerCard(context, holder, offer), conflict: holder.id } : null;
+}
+
+/**
+ * @param {Session} session
+ * @param {Context} context
+ * @param {LogEvent} event
+ * @returns {Child}
+ */
+function ownDetail(session, { state, guide }, { type, data }) {
+  if (type === "roll.made") {
+    return [
+      h("p", { class: "sum" }, diceShown(data.dice)),
+      h("p", { class: "sum" }, `${data.expression} → ${data.working} = `, h("b", null, figure(data.total))),
+    ];
+  }
+  if (type === "plot.twisted") return h("p", { class: "sum" }, diceShown([data.die]), gradeTag(data.outcome));
+  const character = /^(pool|power|fate)\./.test(type) ? state.characters[data.character] : undefined;
+  if (!character || character.hidden) return null;
+  const sheet = h(
+    "a",
+    { href: `${session.path}/characters/${character.id}` },
+    t("The sheet and ledger of {name}", { name: character.name }),
+  );
+  return [
+    h("p", { class: "hint" }, t("As things stand now:")),
+    poolMeters(character, guide),
+    h("p", { class: "small" }, sheet),
+  ];
+}
+
+/**
+ * For a hidden roll or check, to its keeper.
+ * @param {Session} session
+ * @param {FullScene} scene
+ * @param {LogEvent} event
+ */
+function revealButton(session, scene, event) {
+  const check = scene.checks[event.subject ?? ""];
+  const narrow = event.audience !== null && String(event.audience) !== String(scene.audience);
+  const hidden = check ? check.secret : narrow && event.type === "roll.made" && !event.data.inline;
+  const keeper = check ? check.set_by : event.actor;
+  const reveal = () => session.send({ type: "reveal", event: (check ?? event).seq });
+  return hidden && (session.isGm || keeper === session.me) && button(t("Show it to everyone here"), reveal);
+}

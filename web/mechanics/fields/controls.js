@@ -1,0 +1,133 @@
+// Fields that core has no need of: lists that grow, and choices set as chips. Importing this loads their styles.
+
+/** @import { Child } from "../../core/dom.js" */
+/** @import { Choice } from "../../core/forms.js" */
+import { h, loadStyles } from "../../core/dom.js";
+import { choiceGroup, input } from "../../core/forms.js";
+import { t } from "../../core/language.js";
+
+await loadStyles(new URL("fields.css", import.meta.url));
+
+/**
+ * A part of a form that knows how to read itself.
+ * @template T
+ * @typedef {{element: HTMLElement, read: () => T}} Part
+ */
+
+/**
+ * Rows that the user adds and removes.
+ * @template T
+ * @param {{legend: string, add: string, initial?: T[]}} options
+ * @param {(value?: T) => {fields: Child, read: () => T}} drawRow
+ * @returns {Part<T[]>}
+ */
+export function repeated({ legend, add, initial = [] }, drawRow) {
+  /** @type {Map<HTMLElement, () => T>} */
+  const rows = new Map();
+  const list = h("div");
+  const append = (/** @type {T | undefined} */ value) => {
+    const { fields, read } = drawRow(value);
+    const onclick = () => {
+      rows.delete(row);
+      row.remove();
+      adder.focus();
+      changed(list);
+    };
+    const remover = h(
+      "button",
+      { type: "button", class: "button quiet", "aria-label": t("Remove this row"), onclick },
+      "×",
+    );
+    /** @type {HTMLElement} */
+    const row = h("div", { class: "repeated" }, h("div", { class: "fields" }, fields), remover);
+    rows.set(row, read);
+    return list.appendChild(row);
+  };
+  const adder = addButton(add, () => controlOf(append(undefined)).focus());
+  for (const value of initial) append(value);
+  return {
+    element: h("fieldset", { class: "field" }, h("legend", null, legend), list, adder),
+    read: () => [...rows.values()].map((read) => read()),
+  };
+}
+
+/**
+ * @param {string} label
+ * @param {() => void} onclick
+ */
+export function addButton(label, onclick) {
+  return h("button", { type: "button", class: "button quiet add", onclick }, label);
+}
+
+/**
+ * `choiceGroup`, set in a line.
+ * @param {string} legend
+ * @param {string} name
+ * @param {Choice[]} choices
+ * @param {string | string[]} chosen
+ * @param {string} [hint]
+ */
+export function chipGroup(legend, name, choices, chosen, hint) {
+  const group = choiceGroup(legend, name, choices, chosen);
+  group.classList.add("chip-choices");
+  if (hint) group.append(h("p", { class: "hint" }, hint));
+  return group;
+}
+
+/**
+ * Fields that most people can leave alone.
+ * @param {string} summary
+ * @param {boolean} open
+ * @param {...Child} fields
+ */
+export function optional(summary, open, ...fields) {
+  return h("details", { class: "optional", open }, h("summary", null, summary), fields);
+}
+
+/**
+ * A required whole number.
+ * @param {Child} label
+ * @param {string} name
+ * @param {import("../../core/forms.js").FieldOptions} [options]
+ */
+export function numberInput(label, name, options) {
+  return input(label, name, { type: "number", step: 1, required: true, ...options });
+}
+
+/** @param {Element} field */
+export function controlOf(field) {
+  return /** @type {HTMLInputElement} */ (field.querySelector("input, select, textarea"));
+}
+
+/** @param {Element} field */
+export function textIn(field) {
+  return controlOf(field).value;
+}
+
+/** @param {Element} field Null when blank. */
+export function numberIn(field) {
+  return textIn(field) === "" ? null : Number(textIn(field));
+}
+
+/** @param {Element} group */
+export function tickedIn(group) {
+  return [...group.querySelectorAll("input")].filter((box) => box.checked).map((box) => box.value);
+}
+
+/**
+ * Give a select other options, keeping what was chosen if it is still among them.
+ * @param {Element} field
+ * @param {Choice[]} choices
+ * @param {string | null} [wanted]
+ */
+export function setChoices(field, choices, wanted = textIn(field)) {
+  const options = choices.map(({ value, label }) =>
+    h("option", { value, selected: value === wanted }, label),
+  );
+  controlOf(field).replaceChildren(...options);
+}
+
+/** @param {Element} element Tell the form that something in it has changed. */
+export function changed(element) {
+  element.dispatchEvent(new Event("change", { bubbles: true }));
+}

@@ -1,0 +1,156 @@
+// The fields for one side of a check.
+
+/** @import { Character } from "../../core/types.js" */
+/** @import { CheckKind, SideTerms } from "../types.js" */
+/** @import { Company } from "./effects.js" */
+import { h } from "../../core/dom.js";
+import { checkbox, input, select } from "../../core/forms.js";
+import { t } from "../../core/language.js";
+import { rated } from "../words.js";
+import { chipGroup, controlOf, optional, setChoices, textIn, tickedIn } from "./controls.js";
+import { bonusFields, effectFields, nameChoices } from "./effects.js";
+
+/** @typedef {{kind: CheckKind, place: number, count: number}} Seat Where a side stands in its check. */
+
+// No trait can have an empty name.
+const NO_TRAITS = "";
+
+/**
+ * @param {Company} company
+ * @param {Character[]} candidates
+ * @param {Partial<SideTerms>} initial
+ * @param {() => void} remove
+ */
+export function sideFields(company, candidates, initial, remove) {
+  const { state, guide } = company;
+  const legend = h("legend");
+  const who = select(t("Character"), "sides", nameChoices(candidates), {
+    value: initial.character,
+    required: true,
+  });
+  const passive = checkbox(t("Passive: does not roll"), "passive", { checked: initial.passive });
+  const attribute = select(t("Attribute"), "attribute", []);
+  const traits = h("div");
+  const expression =
+    guide.expressions &&
+    input(t("Dice to roll"), "expression", {
+      value: initial.expression,
+      required: true,
+      placeholder: "1d20+3",
+      autocapitalize: "off",
+    });
+  const bonuses = bonusFields(
+    { legend: t("Bonuses"), add: t("Add a bonus"), initial: initial.bonuses },
+    "bonuses",
+  );
+  const success = effectFields(company, t("If this side succeeds"), initial.on_success);
+  const failure = effectFields(company, t("If this side fails"), initial.on_failure);
+  const remover = h(
+    "button",
+    { type: "button", class: "button quiet", onclick: remove },
+    t("Remove this side"),
+  );
+  const hasStakes = [initial.bonuses, initial.on_success, initial.on_failure].some((list) => list?.length);
+  let isPassive = false;
+  let shown = { character: "", shape: "" };
+
+  /** @param {Seat} seat */
+  function arrange({ kind, place, count }) {
+    // Where damage is rolled, an attack goes against a fixed defence.
+    const mustBePassive = place === 1 && (kind === "task" || (kind === "attack" && guide.damage !== null));
+    passive.hidden = mustBePassive || !guide.passive_sides || place !== 1 || count !== 2;
+    isPassive = mustBePassive || (!passive.hidden && controlOf(passive).checked);
+    legend.textContent = roleOf(kind, place);
+    remover.hidden = !(kind === "task" ? place === 1 : kind === "contest" && count > 2);
+    attribute.hidden = traits.hidden = isPassive && kind === "attack";
+    const character = state.characters[textIn(who)];
+    const shape = `${kind} ${isPassive}`;
+    if (!character || (shown.character === character.id && shown.shape === shape)) return;
+    const first = shown.character === "";
+    const ticked = shown.character === character.id ? tickedIn(traits) : [];
+    const given = initial.traits?.length === 0 ? [NO_TRAITS] : (initial.traits ?? []);
+    setChoices(
+      attribute,
+      attributeChoices(company, character, kind, isPassive),
+      first ? initial.attribute : undefined,
+    );
+    traits.replaceChildren(traitChips(company, character, isPassive, first ? given : ticked));
+    shown = { character: character.id, shape };
+  }
+
+  function read() {
+    const ticked = traits.hidden ? [] : tickedIn(traits);
+    return {
+      character: textIn(who),
+      passive: isPassive,
+      attribute: (!attribute.hidden && textIn(attribute)) || undefined,
+      traits: ticked.length ? ticked.filter((name) => name !== NO_TRAITS) : undefined,
+      expression: expression ? textIn(expression) : undefined,
+      bonuses: bonuses.read(),
+      on_success: success.read(),
+      on_failure: failure.read(),
+    };
+  }
+
+  const element = h(
+    "fieldset",
+    { class: "side-terms" },
+    legend,
+    h("div", { class: "fields" }, who, expression, attribute),
+    passive,
+    traits,
+    optional(t("Bonuses and stakes"), hasStakes, bonuses.element, success.element, failure.element),
+    remover,
+  );
+  return { element, arrange, read, character: () => textIn(who) };
+}
+
+/**
+ * @param {CheckKind} kind
+ * @param {number} place
+ */
+function roleOf(kind, place) {
+  if (kind === "attack") return place === 0 ? t("Attacker") : t("Defender");
+  if (kind === "task") return place === 0 ? t("Who tries") : t("Who resists");
+  return t("Side {number}", { number: place + 1 });
+}
+
+/**
+ * @param {Company} company
+ * @param {Character} character
+ * @param {CheckKind} kind
+ * @param {boolean} passive
+ */
+function attributeChoices({ guide }, character, kind, passive) {
+  const own = character.hidden ? guide.attributes.map(({ name }) => name) : Object.keys(character.attributes);
+  const names = kind === "attack" ? guide.attack_attributes : own;
+  const choices = names.map((name) => ({
+    value: name,
+    label: rated(guide, name, character.attributes[name]),
+  }));
+  const open = { value: "", label: passive ? t("Same as the roll") : t("Left open") };
+  return guide.attribute_choice === "terms" ? choices : [open, ...choices];
+}
+
+/**
+ * @param {Company} company
+ * @param {Character} character
+ * @param {boolean} passive
+ * @param {string[]} ticked
+ */
+function traitChips({ guide }, character, passive, ticked) {
+  const rolling = guide.trait_kinds.filter((kind) => kind.rolls).map((kind) => kind.name);
+  const choices = character.traits
+    .filter((trait) => rolling.includes(trait.kind))
+    .map(({ name, level }) => ({ value: name, label: rated(guide, name, level) }));
+  if (choices.length === 0) return "";
+  if (passive) return chipGroup(t("Traits that apply"), "traits", choices, ticked);
+  const all = [...choices, { value: NO_TRAITS, label: t("No traits") }];
+  return chipGroup(
+    t("Traits that apply"),
+    "traits",
+    all,
+    ticked,
+    t("Tick nothing to leave the choice to whoever rolls."),
+  );
+}

@@ -1,0 +1,200 @@
+// The fields for the terms of a check, with their odds as they are written.
+
+/** @import { Session } from "../../core/session.js" */
+/** @import { Character } from "../../core/types.js" */
+/** @import { CheckKind, SideTerms, Terms } from "../types.js" */
+/** @import { Company } from "./effects.js" */
+import { h, patch } from "../../core/dom.js";
+import { checkbox, input, select } from "../../core/forms.js";
+import { t } from "../../core/language.js";
+import { fetchOdds, oddsShown } from "../odds.js";
+import { kindName } from "../words.js";
+import {
+  addButton,
+  changed,
+  chipGroup,
+  controlOf,
+  numberIn,
+  numberInput,
+  optional,
+  setChoices,
+  textIn,
+  tickedIn,
+} from "./controls.js";
+import { bonusFields } from "./effects.js";
+import { sideFields } from "./side.js";
+
+// Neither can be the name of a difficulty, which starts and ends with no space.
+const A_NUMBER = " number";
+const FROM_OPPONENT = " opponent";
+
+/**
+ * @param {Session} session
+ * @param {string} scene
+ * @param {Company} company
+ * @param {{initial?: Terms | null, own?: Character[]}} options With `own`, only a task for one of those.
+ */
+export function termsFields(session, scene, company, { initial, own }) {
+  const { guide, cast } = company;
+  const kinds = (own ? /** @type {CheckKind[]} */ (["task"]) : guide.check_kinds).map((value) => ({
+    value,
+    label: kindName(value),
+  }));
+  const kind = chipGroup(t("Kind of check"), "kind", kinds, initial?.kind ?? "task");
+  const kindChosen = () => /** @type {CheckKind} */ (tickedIn(kind)[0]);
+  /** @type {ReturnType<typeof sideFields>[]} */
+  const sides = [];
+  const sideList = h("div");
+  const difficulty = difficultyFields(company, initial);
+  const modifiers = bonusFields(
+    { legend: t("Circumstances: + is harder"), add: t("Add a circumstance"), initial: initial?.modifiers },
+    "modifiers",
+  );
+  const damage = input(t("Damage"), "damage", {
+    value: initial?.damage ?? guide.damage,
+    autocapitalize: "off",
+  });
+  const secondSkill = checkbox(t("A second skill counts too"), "second_skill", {
+    checked: initial?.second_skill,
+  });
+  const automatic = checkbox(t("Automatic success, with no roll"), "automatic", {
+    checked: initial?.automatic,
+  });
+  const granted = optional(
+    t("What only a GM grants"),
+    Boolean(initial?.second_skill || initial?.automatic),
+    secondSkill,
+    automatic,
+  );
+  const odds = h("div", { "aria-live": "polite" });
+  const adder = addButton("", () => {
+    addSide({});
+    changed(sideList);
+    controlOf(sides[sides.length - 1].element).focus();
+  });
+  let weighed = "";
+
+  /** @param {Partial<SideTerms>} given */
+  function addSide(given) {
+    const candidates = own ?? cast;
+    const free = candidates.find(({ id }) => sides.every((side) => side.character() !== id));
+    const side = sideFields(company, candidates, { character: free?.id, ...given }, () => {
+      sides.splice(sides.indexOf(side), 1);
+      side.element.remove();
+      changed(sideList);
+      adder.focus();
+    });
+    sides.push(side);
+    sideList.append(side.element);
+  }
+
+  function fitSidesToKind() {
+    const most = { task: 1, attack: 2, contest: Infinity }[kindChosen()];
+    for (const side of sides.splice(most)) side.element.remove();
+    while (sides.length < Math.min(most, 2)) addSide({});
+  }
+
+  function arrange() {
+    const chosen = kindChosen();
+    for (const [place, side] of sides.entries()) side.arrange({ kind: chosen, place, count: sides.length });
+    const rivals = sides.filter((side) => !side.read().passive).length > 1;
+    kind.hidden = kinds.length === 1;
+    adder.hidden = !(
+      chosen === "contest" ||
+      (chosen === "task" && !own && guide.passive_sides && sides.length === 1)
+    );
+    adder.textContent = chosen === "task" ? t("Add someone who resists") : t("Add a side");
+    difficulty.arrange(!rivals && chosen !== "attack", sides.length > 1);
+    modifiers.element.hidden = rivals;
+    damage.hidden = chosen !== "attack" || guide.damage === null;
+    secondSkill.hidden = !guide.second_skill;
+    automatic.hidden = !guide.automatic_success || chosen !== "task";
+    granted.hidden = Boolean(own) || (secondSkill.hidden && automatic.hidden);
+  }
+
+  function read() {
+    return {
+      kind: kindChosen(),
+      sides: sides.map((side) => side.read()),
+      difficulty: difficulty.read(),
+      modifiers: modifiers.element.hidden ? [] : modifiers.read(),
+      damage: (!damage.hidden && textIn(damage).trim()) || undefined,
+      second_skill: controlOf(secondSkill).checked,
+      automatic: !automatic.hidden && controlOf(automatic).checked,
+    };
+  }
+
+  async function weigh() {
+    const incomplete = [...element.querySelectorAll("input:invalid, select:invalid")].some(
+      (control) => !control.closest("[hidden]"),
+    );
+    const asked = incomplete || element.hidden ? "" : JSON.stringify(read());
+    if (asked === weighed) return;
+    weighed = asked;
+    const reply = asked ? await fetchOdds(session, scene, { terms: read() }) : null;
+    if (asked === weighed) patch(odds, oddsShown(reply));
+  }
+
+  const element = h(
+    "div",
+    null,
+    kind,
+    sideList,
+    adder,
+    difficulty.element,
+    damage,
+    modifiers.element,
+    granted,
+    odds,
+  );
+  kind.addEventListener("change", fitSidesToKind);
+  element.addEventListener("change", () => {
+    arrange();
+    weigh();
+  });
+  for (const side of initial?.sides ?? [{}]) addSide(side);
+  arrange();
+  return { element, read, weigh };
+}
+
+/**
+ * @param {Company} company
+ * @param {Terms | null | undefined} initial
+ */
+function difficultyFields({ guide }, initial) {
+  const named = guide.difficulties.map(({ name, label, value }) => ({
+    value: name,
+    label: `${label} (${value})`,
+  }));
+  const choices = [...named, { value: A_NUMBER, label: t("Another number") }];
+  const given = initial && (initial.difficulty_name ?? (initial.difficulty === null ? null : A_NUMBER));
+  const choice = select(t("Difficulty"), "difficulty", choices, { value: given ?? named[1]?.value });
+  const number = numberInput(named.length ? t("Number to reach") : t("Difficulty"), "difficulty", {
+    value: initial?.difficulty,
+  });
+  const element = h("div", { class: "fields" }, choice, number);
+  let wasResisted = false;
+  return {
+    element,
+    /**
+     * @param {boolean} wanted
+     * @param {boolean} resisted
+     */
+    arrange(wanted, resisted) {
+      if (resisted !== wasResisted) {
+        setChoices(
+          choice,
+          resisted ? [...choices, { value: FROM_OPPONENT, label: t("Set by who resists") }] : choices,
+        );
+        wasResisted = resisted;
+      }
+      element.hidden = !wanted;
+      choice.hidden = named.length === 0 && !resisted;
+      number.hidden = textIn(choice) !== A_NUMBER;
+    },
+    read() {
+      if (element.hidden || textIn(choice) === FROM_OPPONENT) return undefined;
+      return number.hidden ? textIn(choice) : numberIn(number);
+    },
+  };
+}

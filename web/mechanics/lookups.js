@@ -1,0 +1,57 @@
+// Replies that are wanted while drawing: each is fetched once for a stamp, and a redraw follows.
+
+/** @import { Session } from "../core/session.js" */
+/** @import { Guide } from "./types.js" */
+import { ignoreProblem } from "../core/api.js";
+import { language } from "../core/language.js";
+
+/** @typedef {{stamp: string, value: any, loading: Promise<any>}} Lookup */
+
+/** @type {WeakMap<Session, Map<string, Lookup>>} */
+const lookups = new WeakMap();
+
+/**
+ * `value` is the last reply, which stands until the one for a new `stamp` comes.
+ * @param {Session} session
+ * @param {string} slot
+ * @param {unknown} stamp Whatever the reply depends on.
+ * @param {() => Promise<any>} load
+ */
+export function lookUp(session, slot, stamp, load) {
+  const slots = lookups.get(session) ?? new Map();
+  lookups.set(session, slots);
+  /** @type {Lookup | undefined} */
+  const known = slots.get(slot);
+  const wanted = JSON.stringify([language, session.connection === "dropped", stamp]);
+  if (known?.stamp === wanted) return known;
+  /** @type {Lookup} */
+  const lookup = { stamp: wanted, value: known?.value ?? null, loading: load() };
+  slots.set(slot, lookup);
+  lookup.loading.then((value) => {
+    lookup.value = value;
+    session.redraw();
+  }, ignoreProblem);
+  return lookup;
+}
+
+/**
+ * The campaign's dice system, or null until it has come.
+ * @param {Session} session
+ * @returns {Guide | null}
+ */
+export function guideOf(session) {
+  return guideLookup(session).value;
+}
+
+/**
+ * @param {Session} session
+ * @returns {Promise<Guide>}
+ */
+export function loadGuide(session) {
+  return guideLookup(session).loading.catch(() => session.get("/system"));
+}
+
+/** @param {Session} session */
+function guideLookup(session) {
+  return lookUp(session, "guide", session.state.campaign.settings, () => session.get("/system"));
+}

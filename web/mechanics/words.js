@@ -1,0 +1,70 @@
+// The words for the names and numbers of the rules.
+
+/** @import { Character } from "../core/types.js" */
+/** @import { Bonus, CheckKind, Grade, Guide } from "./types.js" */
+import { t } from "../core/language.js";
+
+/**
+ * What people named stays as they wrote it.
+ * @param {Guide | null} guide
+ * @param {string} name
+ */
+export function labelOf(guide, name) {
+  return guide && Object.hasOwn(guide.labels, name) ? guide.labels[name] : name;
+}
+
+/**
+ * An attribute or a trait with its number, where the sheet has one: "Combat 3".
+ * @param {Guide | null} guide
+ * @param {string} name
+ * @param {unknown} value
+ */
+export function rated(guide, name, value) {
+  return typeof value === "number" ? `${labelOf(guide, name)} ${figure(value)}` : labelOf(guide, name);
+}
+
+/**
+ * @param {Guide | null} guide
+ * @param {Character | undefined} character
+ * @param {string} name
+ */
+export function ratedTrait(guide, character, name) {
+  return rated(guide, name, character?.traits.find((trait) => trait.name === name)?.level);
+}
+
+/** @param {number} value */
+export function figure(value) {
+  return String(value).replace("-", "−");
+}
+
+/** @param {number} value */
+export function signed(value) {
+  return value > 0 ? `+${value}` : figure(value);
+}
+
+/**
+ * "+ Combat 3 − Fog 1", or without the first plus if it `opens` a sum.
+ * @param {Bonus[]} bonuses
+ */
+export function addedUp(bonuses, opens = false) {
+  const terms = bonuses.map(
+    ({ name, label, by }) => `${by < 0 ? "−" : "+"} ${label ?? name} ${Math.abs(by)}`,
+  );
+  return opens ? terms.join(" ").replace(/^\+ /, "") : terms.join(" ");
+}
+
+/** @param {Grade} grade */
+export function gradeName(grade) {
+  return {
+    critical: t("Critical"),
+    success: t("Success"),
+    draw: t("Draw"),
+    failure: t("Failure"),
+    fumble: t("Fumble"),
+  }[grade];
+}
+
+/** @param {CheckKind} kind */
+export function kindName(kind) {
+  return { task: t("Task"), contest: t("Contest"), attack: t("Attack") }[kind];
+}
