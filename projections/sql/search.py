@@ -9,8 +9,9 @@ from typing import Any
 from sqlalchemy import BigInteger, Connection, Select, Text, cast, column, literal, select, table
 from sqlalchemy.dialects.postgresql import TSQUERY
 
+from events.store.log import PAGE_ROWS
 from events.store.statements import chunks, is_sqlite, values_clause
-from events.store.tables import campaigns
+from events.store.tables import campaigns, events
 from projections.sql.words import spaced_words, words
 
 # A campaign's id, an event's seq and its text. The campaign's row must exist.
@@ -19,6 +20,9 @@ Entry = tuple[str, int, str]
 # On SQLite a row's id is the campaign's number times this, plus the seq.
 _CAMPAIGN_SPAN = 2**32
 _ROW_ID = f"number * {_CAMPAIGN_SPAN}"
+# FTS5's record of its levels, in which an empty one takes two bytes.
+_STRUCTURE_SIZE = "SELECT length(block) FROM search_index_data WHERE id = 10"
+_LONGEST_STRUCTURE = 3000
 
 _sqlite_index = table("search_index", column("rowid", BigInteger), column("search_index", Text))
 _postgres_index = table("search_index", column("campaign", Text), column("seq"), column("words"))
@@ -50,8 +54,7 @@ def forget(connection: Connection, entries: Sequence[Entry]) -> None:
                 "DELETE FROM search_index WHERE campaign = $1 AND seq = $2", (campaign, seq)
             )
     elif sum(_forget_on_sqlite(connection, *entry) for entry in entries):
-        # Until its segments are merged, FTS5 keeps the deleted words beside a note that they are gone.
-        connection.exec_driver_sql("INSERT INTO search_index (search_index) VALUES ('optimize')")
+        _purge_on_sqlite(connection, {(campaign, seq) for campaign, seq, _text in entries})
 
 
 def matching(connection: Connection, campaign: str, typed: str) -> Select[Any] | None:
@@ -77,6 +80,17 @@ def clear(connection: Connection) -> None:
         connection.exec_driver_sql("INSERT INTO search_index (search_index) VALUES ('delete-all')")
     else:
         connection.exec_driver_sql("TRUNCATE search_index")
+
+
+def _purge_on_sqlite(connection: Connection, forgotten: set[tuple[str, int]]) -> None:
+    # Until its segments are merged, FTS5 keeps the deleted words beside a note that they are gone.
+    connection.exec_driver_sql("INSERT INTO search_index (search_index) VALUES ('optimize')")
+    # In SQLite 3.40 each such merge leaves empty levels, and at 2,000 the index is taken for corrupt.
+    if connection.exec_driver_sql(_STRUCTURE_SIZE).scalar_one() > _LONGEST_STRUCTURE:
+        clear(connection)
+        texts = select(events.c.campaign, events.c.seq, events.c.text).where(events.c.text.is_not(None))
+        for page in connection.execute(texts).partitions(PAGE_ROWS):
+            index(connection, [(c, seq, text) for c, seq, text in page if (c, seq) not in forgotten])
 
 
 def _forget_on_sqlite(connection: Connection, campaign: str, seq: int, text: str) -> bool:

@@ -99,3 +99,16 @@ async def test_no_forgotten_word_stays_in_the_files(sqlite_url, tmp_path, other_
         await database.write_grouped(search.forget, entry)
         await database.scrub()
         assert not on_disk()
+
+
+async def test_the_index_outlasts_thousands_of_erasures(sqlite_url):
+    def post_and_erase(connection):
+        for seq in range(100, 2300):
+            search.index(connection, [("c", seq, "wyvern")])
+            search.forget(connection, [("c", seq, "wyvern")])
+        assert not connection.scalars(search.matching(connection, "c", "wyvern")).all()
+
+    async with open_storage(sqlite_url) as database:
+        await fill(database)
+        await database.write(post_and_erase)
+        assert await find(database, "dragon") == [1, 2]
