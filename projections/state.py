@@ -1,7 +1,7 @@
 """A campaign's state: what its events add up to."""
 
-from collections import ChainMap
 from collections.abc import MutableMapping
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
@@ -13,8 +13,20 @@ from projections.entities import Campaign, Character, Conflict, Member, Scene, V
 # Things that happen in a scene and finish. Finished ones are left to the log, so state stays small.
 AFFAIRS = ("conflicts", "checks", "votes", "requests")
 COLLECTIONS = ("members", "characters", "scenes", *AFFAIRS, "revealed", "marks")
+_collections = attrgetter(*COLLECTIONS)
 
 Timed = Scene | Conflict | Check | Vote
+
+
+class _Copy(dict[str, Any]):
+    """A fork's collection. Copying costs less than reading through layers, as the rules read a great deal."""
+
+    # Shared and empty until something is set.
+    changes: dict[str, Any] = {}
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        super().__setitem__(key, value)
+        vars(self).setdefault("changes", {})[key] = value
 
 
 class State(Struct):
@@ -34,19 +46,18 @@ class State(Struct):
 
     def fork(self) -> "State":
         """A state to fold new events into, which leaves this one as it is until it is absorbed."""
-        layers: list[Any] = [ChainMap({}, getattr(self, name)) for name in COLLECTIONS]
-        return State(self.seq, self.campaign, *layers)
+        return State(self.seq, self.campaign, *map(_Copy, _collections(self)))
 
     def changed(self, collection: str) -> dict[str, Any]:
         """What a fork holds that its origin does not."""
-        changes: dict[str, Any] = getattr(self, collection).maps[0]
+        changes: dict[str, Any] = getattr(self, collection).changes
         return changes
 
     def absorb(self, fork: "State") -> None:
         self.seq, self.campaign = fork.seq, fork.campaign
-        for name in COLLECTIONS:
-            if changes := fork.changed(name):
-                getattr(self, name).update(changes)
+        for own, copy in zip(_collections(self), _collections(fork), strict=True):
+            if copy.changes:
+                own.update(copy.changes)
         self.forget_finished()
 
     def settled(self) -> "State":

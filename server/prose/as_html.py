@@ -7,6 +7,7 @@ from html import escape
 import nh3
 
 from server.prose.document import document
+from server.prose.inline import BREAK, Item, Weaver, has_emphasis
 from server.prose.tree import UNSHOWABLE, Node, ShownPassage, ShownRoll, showable
 
 _VOID = ("br", "hr")
@@ -22,15 +23,18 @@ _SANITISER = nh3.Cleaner(
     url_schemes={"http", "https", "mailto"},
     link_rel="noopener noreferrer nofollow",
 )
-_MARKUP_CHARACTER = re.compile(rf"[\r\\`\[［@*_~#>+•\ufeff\ufdd0\ufdd1{UNSHOWABLE}]")
-_MARKUP_WORD = re.compile(r"://|www\.|1[.)]\s|-\s*+-\s*+-", re.IGNORECASE)
-_MARKUP_WORD_HINTS = ("://", "w.", "W.", "1", "-")
+_MARKUP_CHARACTER = re.compile(rf"[\r\\`\[［@~#>+•\ufeff\ufdd0\ufdd1{UNSHOWABLE}]")
+_OTHER_ASCII = bytes(byte for byte in range(128) if not _MARKUP_CHARACTER.match(chr(byte)))
+# Addresses, lists and scene breaks. Each starts with a literal, which is searched for many times faster.
+_MARKUP_WORDS = tuple(
+    map(re.compile, ("://", r"\.(?<=[wW]{3}\.)", r"1[.)]\s", r"-\s*+-\s*+-", r"\n[*_]{1,2}+(?![^\s*_])"))
+)
 
 
 def render(text: str, rolls: Sequence[ShownRoll] = (), passages: Sequence[ShownPassage] = ()) -> str:
     """Safe HTML. Each `[[…]]` takes the first unused roll with its expression; the rest go at the end."""
-    if not rolls and not passages and _is_bare(text):
-        return _SANITISER.clean(_bare_paragraphs(text))
+    if not rolls and not passages and (paragraphs := _simple_paragraphs(text)):
+        return _SANITISER.clean(f"<p>{'</p><p>'.join(map(_simple_html, paragraphs))}</p>")
     parts: list[str] = []
     _write(document(text, rolls, passages), parts)
     return _SANITISER.clean(showable("".join(parts)))
@@ -42,17 +46,26 @@ def to_xhtml(text: str, rolls: Sequence[ShownRoll] = (), passages: Sequence[Show
     return html.replace("<br>", "<br/>").replace("<hr>", "<hr/>").replace("&nbsp;", "&#160;")
 
 
-def _is_bare(text: str) -> bool:
-    if _MARKUP_CHARACTER.search(text):
-        return False
-    return not (any(hint in text for hint in _MARKUP_WORD_HINTS) and _MARKUP_WORD.search(text))
+def _simple_paragraphs(text: str) -> list[str] | None:
+    """Most posts have no markup but emphasis, and need no tree of the whole. None for the others."""
+    unusual = text.encode(errors="surrogatepass").translate(None, _OTHER_ASCII)
+    if _MARKUP_CHARACTER.search(unusual.decode(errors="surrogatepass")):
+        return None
+    lines = "\n" + "\n".join(map(str.strip, text.split("\n")))
+    if any(word.search(lines) for word in _MARKUP_WORDS):
+        return None
+    return list(filter(None, map(str.strip, lines.split("\n\n"))))
 
 
-def _bare_paragraphs(text: str) -> str:
-    """Most posts have no markup and need no tree."""
-    lines = "\n".join(line.strip() for line in escape(text, quote=False).split("\n"))
-    paragraphs = filter(None, (paragraph.strip() for paragraph in lines.split("\n\n")))
-    return "".join(f"<p>{paragraph}</p>" for paragraph in paragraphs).replace("\n", "<br>")
+def _simple_html(paragraph: str) -> str:
+    if not has_emphasis(paragraph):
+        return escape(paragraph, quote=False).replace("\n", "<br>")
+    items: list[Item] = []
+    for line in paragraph.split("\n"):
+        items += (BREAK, line)
+    parts: list[str] = []
+    _write(Weaver().weave(items[1:]), parts)
+    return "".join(parts)
 
 
 def _write(nodes: list[Node], parts: list[str]) -> None:

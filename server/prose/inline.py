@@ -30,7 +30,6 @@ Item = str | Literal | Element | Switch
 STAND_IN, LINE_BREAK = "\ufdd0", "\ufdd1"
 _ITEM = f"⁅{STAND_IN}⁆"
 _BREAK = f" {LINE_BREAK} "
-_EMPHASIS_MARK = re.compile(r"[*_]|~~")
 # Only emphasis is left live, and not a lone tilde nor the stars of "2*3" and "d**n".
 _NOT_MARKUP = re.compile(r"[\\`\[<&]|~(?<!~~)(?!~)|\*(?<=[^\W_]\*)\**+(?=[^\W_])")
 _RENDERED = re.compile(f"(</?(?:em|strong|del)>|{_ITEM}|{_BREAK})")
@@ -45,8 +44,12 @@ _EXTENSIONS.cjk_friendly_emphasis = True
 BREAK = Element("br")
 
 
+def has_emphasis(text: str) -> bool:
+    return "*" in text or "_" in text or "~~" in text
+
+
 def _emphasised(items: list[Item]) -> Iterator[Item]:
-    if not any(isinstance(item, str) and _EMPHASIS_MARK.search(item) for item in items):
+    if not any(isinstance(item, str) and has_emphasis(item) for item in items):
         yield from items
         return
     others = (item for item in items if not isinstance(item, str) and item is not BREAK)

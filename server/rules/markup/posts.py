@@ -56,9 +56,20 @@ class Post(Struct, frozen=True):
 
 def clean(text: str) -> str:
     """The text with Unix line ends and no byte order mark."""
-    if found := _UNSTORABLE.search(text):
+    if not _is_storable(text) and (found := _UNSTORABLE.search(text)):
         raise UNSTORABLE(character=f"U+{ord(found[0]):04X}", position=found.start())
+    if "\ufeff" not in text and "\r" not in text:
+        return text
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _is_storable(text: str) -> bool:
+    """Many times quicker than the search that names the character."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return False
+    return "\0" not in text
 
 
 def read_post(text: str) -> Post:

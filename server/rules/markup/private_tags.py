@@ -21,7 +21,8 @@ NOT_HERE = Problem(
     "private_tag_not_allowed", 422, "Only a post can hold a secret passage. Remove “{tag}” and its secret."
 )
 
-_OPENING, _CLOSING = r"\[［【〔〖⟦﹇", r"\]］】〕〗⟧﹈"
+_WIDE_OPENING = "［【〔〖⟦﹇"
+_OPENING, _CLOSING = rf"\[{_WIDE_OPENING}", r"\]］】〕〗⟧﹈"
 _BRACKETED = re.compile(rf"[{_OPENING}]([^{_OPENING}{_CLOSING}]*+)([{_CLOSING}])?")
 _WRONG_BRACKETS = re.compile(
     r"[<{(]\s*+(?:/\s*+priva(?:te|d[oa])\b|priva(?:te|d[oa])\s*+(?:=|[>}]))", re.IGNORECASE
@@ -45,6 +46,8 @@ class PrivateTag(Struct, frozen=True):
 def private_tags(text: str) -> Iterator[PrivateTag]:
     if ("=" in text or "/" in text or ">" in text or "}" in text) and (wrong := _WRONG_BRACKETS.search(text)):
         raise DOUBTFUL(tag=wrong[0][:_SHOWN_CHARACTERS], position=wrong.start())
+    if "[" not in text and (text.isascii() or not any(bracket in text for bracket in _WIDE_OPENING)):
+        return
     for found in _BRACKETED.finditer(text):
         head, *names = _EQUALS.split(found[1], maxsplit=1)
         head = fold_name(head)

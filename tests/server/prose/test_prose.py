@@ -168,7 +168,7 @@ def test_any_text_is_inert_and_shows_exactly_the_rolls_that_were_made(text, secr
 
 
 @settings(derandomize=True, max_examples=200, deadline=None, database=None)
-@given(st.text("a1. -\n\t<&\u00a0"))
+@given(st.text("a1. -\n\t<&\u00a0*_"))
 def test_the_short_cut_for_bare_text_changes_nothing(text):
     assert render(text) == render("\ufeff" + text)
 
