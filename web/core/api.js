@@ -44,13 +44,14 @@ export function apiUrl(path, query = {}) {
  * @returns {Promise<any>} The reply's JSON. Anything but success throws a Problem.
  */
 export async function request(method, path, { body, query } = {}) {
+  const mediaType = body instanceof Blob ? "application/octet-stream" : "application/json";
   let response;
   let reply;
   try {
     response = await fetch(apiUrl(path, query), {
       method,
-      headers: body === undefined ? {} : { "Content-Type": "application/json" },
-      body: JSON.stringify(body),
+      headers: body === undefined ? {} : { "Content-Type": mediaType },
+      body: body instanceof Blob ? body : JSON.stringify(body),
       signal: AbortSignal.timeout(PATIENCE_MS),
     });
     const text = await response.text();
