@@ -22,7 +22,9 @@ import { figure } from "./words.js";
  * @param {LogEvent} event
  */
 export function eventDetail(session, scene, event) {
-  const context = contextOf(session, scene);
+  // The note shows its own text.
+  const eventAt = (/** @type {number} */ seq) => (seq === event.seq ? null : session.eventAt(seq));
+  const context = { ...contextOf(session, scene), eventAt };
   const found = affairOf(context, event);
   const content = found?.content ?? ownDetail(session, context, event);
   if (!content) return null;
@@ -44,9 +46,9 @@ export function eventDetail(session, scene, event) {
 function affairOf(context, { subject, type, data }) {
   const { conflicts, checks, votes, requests } = context.affairs;
   const id = subject ?? "";
-  if (type === "ruling.given" && conflicts[id]) {
+  if (type === "ruling.given") {
     const early = data.early && h("p", null, h("span", { class: "tag" }, t("The GM's ruling, given early")));
-    return { content: [early, effectList(context, data.effects)], conflict: id };
+    return { content: [early, effectList(context, data.effects)], conflict: conflicts[id]?.id };
   }
   if (conflicts[id]) return { content: conflictCard(context, conflicts[id]), conflict: id };
   if (checks[id]) return { content: checkCard(context, checks[id], true), conflict: checks[id].conflict };

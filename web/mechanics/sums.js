@@ -62,7 +62,7 @@ function sideSum(state, check, side) {
     h(
       "p",
       { class: "row spread" },
-      h("b", { class: `speaker ${inkOf(state, side.character)}` }, characterName(state, side.character)),
+      h("b", { class: `side-name ${inkOf(state, side.character)}` }, characterName(state, side.character)),
       " ",
       outcome && check.status !== "void" && gradeTag(outcome),
     ),

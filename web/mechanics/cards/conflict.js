@@ -55,7 +55,7 @@ export function conflictCard(context, conflict) {
     rung === "roll" && lastCheck,
     voteMatters && lastVote,
     history.length > 0 &&
-      h("details", { class: "earlier" }, h("summary", null, t("Earlier in this conflict")), history),
+      h("details", { class: "earlier-moves" }, h("summary", null, t("Earlier in this conflict")), history),
     buttonRow(
       actionsOf(context, conflict, "make_offer").map(() =>
         dialogButton(

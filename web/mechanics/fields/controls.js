@@ -46,7 +46,7 @@ export function repeated({ legend, add, initial = [] }, drawRow) {
   const adder = addButton(add, () => controlOf(append(undefined)).focus());
   for (const value of initial) append(value);
   return {
-    element: h("fieldset", { class: "field" }, h("legend", null, legend), list, adder),
+    element: h("fieldset", { class: "field" }, legend && h("legend", null, legend), list, adder),
     read: () => [...rows.values()].map((read) => read()),
   };
 }

@@ -1,0 +1,148 @@
+// A character's sheet.
+
+/** @import { Page } from "../core/page.js" */
+/** @import { Session } from "../core/session.js" */
+/** @import { Character } from "../core/types.js" */
+/** @import { Guide } from "./types.js" */
+import { notFound } from "../core/api.js";
+import { openMenu } from "../core/dialogs.js";
+import { h, loadStyles, prose } from "../core/dom.js";
+import { button } from "../core/forms.js";
+import { t } from "../core/language.js";
+import { avatar, memberName } from "../core/people.js";
+import { conditionTags, sustainedList } from "./dialogs/cast.js";
+import { editCharacter, reassignCharacter, retireCharacter, revealSheet } from "./sheets/dialogs.js";
+import { poolsWithLedgers } from "./sheets/ledger.js";
+import { loadGuide } from "./views.js";
+import { figure, labelOf, rated } from "./words.js";
+
+/** @param {Page} page */
+export async function render(page) {
+  const { session } = page;
+  const find = () => Object.values(session.state.characters).find(({ id }) => id === page.params.character);
+  if (!find()) throw notFound();
+  const [guide] = await Promise.all([
+    loadGuide(session),
+    loadStyles(new URL("sheets/sheet.css", import.meta.url)),
+  ]);
+  return page.live(() => {
+    const character = find();
+    if (!character) return h("p", { class: "empty" }, notFound().message);
+    return [
+      h("div", { class: "sheet-head" }, avatar(session.state, character.id), page.heading(character.name)),
+      character.hidden
+        ? h("p", { class: "empty" }, t("This sheet is hidden from you."))
+        : sheet(session, guide, character),
+    ];
+  });
+}
+
+/**
+ * @param {Session} session
+ * @param {Guide} guide
+ * @param {Character} character
+ */
+function sheet(session, guide, character) {
+  const { owner, described_at, audience } = character;
+  const description = described_at === null ? null : session.eventAt(described_at)?.html;
+  const player = owner
+    ? t("Played by {name}", { name: memberName(session.state, owner) })
+    : t("An NPC, played by the GM");
+  return [
+    h(
+      "p",
+      { class: "row muted" },
+      player,
+      audience && h("span", { class: "tag" }, t("Hidden sheet")),
+      conditionTags(character),
+    ),
+    approval(session, character),
+    description && prose(description),
+    numbers(guide, character),
+    traits(guide, character),
+    poolsWithLedgers(session, guide, character),
+    sustainedList(session, character, character.sustained),
+    actions(session, guide, character),
+  ];
+}
+
+/**
+ * @param {Session} session
+ * @param {Character} character
+ */
+function approval(session, { id, approved, retired, owner }) {
+  if (approved || retired) return null;
+  if (!session.isGm) {
+    return (
+      owner === session.me &&
+      h("p", { class: "hint" }, t("You can post at once. The GM approves the numbers before you roll."))
+    );
+  }
+  const approve = () => session.send({ type: "approve_character", character: id });
+  return h(
+    "div",
+    { class: "card mine" },
+    h("p", null, t("This character cannot roll or spend until you approve its numbers.")),
+    button(t("Approve the sheet"), approve, { class: "primary" }),
+  );
+}
+
+/**
+ * @param {Guide} guide
+ * @param {Character} character
+ */
+function numbers(guide, { attributes, derived, armour }) {
+  const entries = [attributes, derived, guide.armour ? { armour } : {}].flatMap((values) =>
+    Object.entries(values),
+  );
+  const pairs = entries.map(([name, value]) =>
+    h("div", null, h("dt", null, labelOf(guide, name)), h("dd", null, figure(value))),
+  );
+  return pairs.length > 0 && h("dl", { class: "numbers" }, pairs);
+}
+
+/**
+ * @param {Guide} guide
+ * @param {Character} character
+ */
+function traits(guide, character) {
+  const kinds = guide.trait_kinds.flatMap(({ name: kind, label }) => {
+    const own = character.traits.filter((trait) => trait.kind === kind);
+    return own.length
+      ? [h("dt", null, label), own.map(({ name, level }) => h("dd", null, rated(guide, name, level)))]
+      : [];
+  });
+  return kinds.length > 0 && [h("h2", null, t("Traits")), h("dl", { class: "traits" }, kinds)];
+}
+
+/**
+ * @param {Session} session
+ * @param {Guide} guide
+ * @param {Character} character
+ */
+function actions(session, guide, character) {
+  const { isGm } = session;
+  const keeps = isGm || (session.plays && character.owner === session.me);
+  const bringBack = () => session.send({ type: "retire_character", character: character.id, retired: false });
+  const more = [
+    isGm && { label: t("Give it to another player"), action: () => reassignCharacter(session, character) },
+    character.audience && { label: t("Reveal the sheet"), action: () => revealSheet(session, character) },
+    !character.retired && {
+      label: t("Retire the character"),
+      danger: true,
+      action: () => retireCharacter(session, character),
+    },
+    isGm && character.retired && { label: t("Bring it back into play"), action: bringBack },
+  ];
+  const file = session.url(`/characters/${character.id}/sheet`);
+  return h(
+    "div",
+    { class: "buttons" },
+    keeps && button(t("Edit the sheet"), () => editCharacter(session, guide, character)),
+    h("a", { class: "button", href: file, download: true }, t("Download the sheet")),
+    keeps &&
+      more.some(Boolean) &&
+      button(t("More for this sheet"), () => openMenu(character.name, more), { class: "quiet" }),
+    h("a", { class: "button quiet", href: `/rules/${session.state.campaign.system}` }, t("Read the rules")),
+  );
+}

@@ -1,0 +1,113 @@
+// Making a character, from nothing or from a sheet file.
+
+/** @import { Values } from "../core/forms.js" */
+/** @import { Page } from "../core/page.js" */
+/** @import { Session } from "../core/session.js" */
+import { Problem, request } from "../core/api.js";
+import { h, loadStyles } from "../core/dom.js";
+import { attempt, checkbox, clearErrors, form, input, showProblem, textArea } from "../core/forms.js";
+import { t } from "../core/language.js";
+import { toast } from "../core/notices.js";
+import { navigate } from "../core/router.js";
+import { controlOf, optional } from "./fields/controls.js";
+import { loadGuide } from "./lookups.js";
+import { ownerField } from "./sheets/dialogs.js";
+import { numberFields } from "./sheets/number-fields.js";
+import { poolFields } from "./sheets/pool-fields.js";
+
+/** @param {Page} page */
+export async function render(page) {
+  const { session } = page;
+  const heading = page.heading(t("Make a character"));
+  if (!session.plays) {
+    return [
+      heading,
+      h("p", { class: "empty" }, t("Spectators have no characters. Ask a GM to make you a player.")),
+    ];
+  }
+  const [guide] = await Promise.all([
+    loadGuide(session),
+    loadStyles(new URL("sheets/sheet.css", import.meta.url)),
+  ]);
+  const scene = Object.values(session.state.scenes).find(({ id }) => id === page.query.get("scene"));
+  const name = input(t("Name"), "name", { required: true, maxlength: 200 });
+  const file = input(t("Sheet file"), "file", {
+    type: "file",
+    accept: ".json,application/json",
+    onchange: loadFile,
+  });
+  let numbers = numberFields(guide, null);
+  let pools = poolFields(guide, {});
+
+  async function loadFile() {
+    const chosen = controlOf(file).files?.[0];
+    if (!chosen) return;
+    clearErrors(element);
+    try {
+      const sheet = await request("POST", `/campaigns/${session.id}/sheets`, { body: chosen });
+      const stale = [numbers.element, pools.element];
+      numbers = numberFields(guide, sheet);
+      pools = poolFields(guide, sheet.pools);
+      stale[0].replaceWith(numbers.element);
+      stale[1].replaceWith(pools.element);
+      controlOf(name).value = sheet.name;
+      controlOf(name).focus();
+      toast(t("The sheet is loaded. Look it over, then create the character."));
+    } catch (error) {
+      // The field that it names is the file's, not this form's.
+      showProblem(
+        element,
+        error instanceof Problem ? new Problem({ detail: error.message, field: "file" }) : error,
+      );
+    }
+    // Or the same file, once mended, could not be chosen again.
+    controlOf(file).value = "";
+  }
+
+  /** @param {Values} values */
+  async function create(values) {
+    const { created } = await session.send({
+      type: "create_character",
+      name: values.text("name"),
+      text: values.optional("text"),
+      secret: values.checked("secret"),
+      ...numbers.read(),
+      ...(session.isGm && { owner: values.optional("owner"), pools: pools.read() }),
+    });
+    if (scene) await enter(session, scene.id, created);
+    else await navigate(`${session.path}/characters/${created}`, { replace: true });
+  }
+
+  const secret = checkbox(t("Hide the sheet"), "secret", {
+    hint: t("Only its player and the GM see its numbers and description."),
+  });
+  const element = form(
+    { submit: scene ? t("Create and join the scene") : t("Create the character"), action: create },
+    name,
+    textArea(t("Description (optional)"), "text", { rows: 3 }),
+    session.isGm && ownerField(session, null),
+    numbers.element,
+    session.isGm && pools.element,
+    secret,
+    optional(t("Load a sheet file"), false, file),
+  );
+  const rules = h(
+    "a",
+    { href: `/rules/${session.state.campaign.system}`, target: "_blank" },
+    t("Read the rules"),
+  );
+  const approval =
+    !session.isGm && !guide.budget && t("You can post at once. The GM approves the numbers before you roll.");
+  return [heading, h("p", { class: "muted" }, approval, " ", rules), element];
+}
+
+/**
+ * The character exists by now, so a refusal must not leave the form there to make another.
+ * @param {Session} session
+ * @param {string} scene
+ * @param {string | null} character
+ */
+async function enter(session, scene, character) {
+  await attempt(() => session.send({ type: "join_scene", scene, character }));
+  await navigate(`${session.path}/s/${scene}#write`, { replace: true });
+}

@@ -1,0 +1,163 @@
+// Changing a character from its sheet.
+
+/** @import { Session } from "../../core/session.js" */
+/** @import { Character } from "../../core/types.js" */
+/** @import { Guide } from "../types.js" */
+import { ask } from "../../core/dialogs.js";
+import { h } from "../../core/dom.js";
+import { input, select, textArea } from "../../core/forms.js";
+import { t } from "../../core/language.js";
+import { presentMembers } from "../../core/people.js";
+import { reasonField } from "../dialogs/affairs.js";
+import { chipGroup, numberInput } from "../fields/controls.js";
+import { nameChoices } from "../fields/effects.js";
+import { labelOf } from "../words.js";
+import { numberFields } from "./number-fields.js";
+import { poolChanges, poolFields } from "./pool-fields.js";
+
+/**
+ * @param {Session} session
+ * @param {string | null} owner
+ */
+export function ownerField(session, owner) {
+  const players = presentMembers(session.state).filter(({ role }) => role !== "spectator");
+  const choices = [{ value: "", label: t("The GM, as an NPC") }, ...nameChoices(players)];
+  return select(t("Played by"), "owner", choices, { value: owner ?? "" });
+}
+
+/**
+ * A player pays: from a pool that counts harm, by raising it. A GM moves it either way.
+ * @param {Session} session
+ * @param {Guide} guide
+ * @param {Character} character
+ * @param {string} pool
+ */
+export function adjustPool(session, guide, character, pool) {
+  const costly = character.harm_pools.includes(pool) ? "1" : "-1";
+  const directions = [
+    { value: "-1", label: t("Lower it") },
+    { value: "1", label: t("Raise it") },
+  ];
+  ask(
+    {
+      title: `${character.name}: ${labelOf(guide, pool)}`,
+      submit: poolVerb(session, character, pool),
+      action: (values) =>
+        session.send({
+          type: "adjust_pool",
+          character: character.id,
+          pool,
+          by: Number(values.optional("direction") ?? costly) * (values.number("by") ?? 0),
+          text: values.optional("text"),
+        }),
+    },
+    session.isGm && chipGroup(t("Which way"), "direction", directions, costly),
+    numberInput(t("Points"), "by", { value: 1, min: 1 }),
+    reasonField(),
+  );
+}
+
+/**
+ * @param {Session} session
+ * @param {Character} character
+ * @param {string} pool
+ */
+export function poolVerb(session, character, pool) {
+  if (session.isGm) return t("Adjust");
+  return character.harm_pools.includes(pool) ? t("Suffer") : t("Spend");
+}
+
+/**
+ * @param {Session} session
+ * @param {Guide} guide
+ * @param {Character} character
+ */
+export async function editCharacter(session, guide, character) {
+  const seq = character.described_at;
+  const described = seq === null ? null : await session.get("/events", { after: seq - 1, before: seq + 1 });
+  const description = described?.events[0]?.text ?? "";
+  const numbers = session.isGm || !character.approved ? numberFields(guide, character) : null;
+  const pools = session.isGm ? poolFields(guide, character.pools) : null;
+  const before = JSON.stringify(numbers?.read());
+  ask(
+    {
+      title: t("Edit the sheet"),
+      submit: t("Save the sheet"),
+      action: (values) =>
+        session.send({
+          type: "change_character",
+          character: character.id,
+          name: values.text("name"),
+          text: values.text("text") === description ? undefined : values.optional("text"),
+          ...(JSON.stringify(numbers?.read()) !== before && numbers?.read()),
+          pools: pools ? poolChanges(character.pools, pools.read()) : undefined,
+        }),
+    },
+    input(t("Name"), "name", { value: character.name, required: true, maxlength: 200 }),
+    textArea(t("Description (optional)"), "text", { value: description }),
+    numbers?.element ??
+      h("p", { class: "hint" }, t("This sheet is in play, so ask a GM to change its numbers.")),
+    pools?.element,
+  );
+}
+
+/**
+ * @param {Session} session
+ * @param {Character} character
+ */
+export function reassignCharacter(session, character) {
+  ask(
+    {
+      title: t("Give it to another player"),
+      submit: t("Hand it over"),
+      action: (values) =>
+        session.send({
+          type: "reassign_character",
+          character: character.id,
+          owner: values.optional("owner"),
+        }),
+    },
+    ownerField(session, character.owner),
+  );
+}
+
+/**
+ * @param {Session} session
+ * @param {Character} character
+ */
+export function revealSheet(session, character) {
+  const unaware = presentMembers(session.state).filter(
+    ({ id, role }) => role !== "gm" && !character.audience?.includes(id),
+  );
+  ask(
+    {
+      title: t("Reveal the sheet"),
+      submit: t("Reveal the sheet"),
+      action: (values) =>
+        session.send({
+          type: "reveal",
+          character: character.id,
+          to: values.optional("to") && [values.text("to")],
+        }),
+    },
+    select(t("Show it to"), "to", [{ value: "", label: t("The whole table") }, ...nameChoices(unaware)], {
+      hint: t("Its past is shown too, and it cannot be hidden again."),
+    }),
+  );
+}
+
+/**
+ * @param {Session} session
+ * @param {Character} character
+ */
+export function retireCharacter(session, character) {
+  ask(
+    {
+      title: t("Retire {name}", { name: character.name }),
+      submit: t("Retire the character"),
+      danger: true,
+      action: () => session.send({ type: "retire_character", character: character.id }),
+    },
+    h("p", null, t("The character leaves play and its story stays. Only a GM can bring it back.")),
+  );
+}

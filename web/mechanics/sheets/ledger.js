@@ -1,0 +1,80 @@
+// A sheet's pools, each with every change that led to where it stands.
+
+/** @import { Session } from "../../core/session.js" */
+/** @import { Character } from "../../core/types.js" */
+/** @import { Guide } from "../types.js" */
+import { h } from "../../core/dom.js";
+import { button } from "../../core/forms.js";
+import { t } from "../../core/language.js";
+import { isMine } from "../../core/people.js";
+import { timeTag } from "../../core/time.js";
+import { lookUp } from "../lookups.js";
+import { poolMeter } from "../pools.js";
+import { labelOf, signed } from "../words.js";
+import { adjustPool, poolVerb } from "./dialogs.js";
+
+/**
+ * @typedef {{
+ *   seq: number, at: string, pool: string, by: number, value: number, cause: number | null,
+ *   scene: string | null, why: string,
+ * }} Entry
+ */
+
+/**
+ * @param {Session} session
+ * @param {Guide} guide
+ * @param {Character} character
+ */
+export function poolsWithLedgers(session, guide, character) {
+  const load = () => session.get(`/characters/${character.id}/ledger`);
+  /** @type {Entry[]} */
+  const entries = lookUp(session, `ledger ${character.id}`, session.state.seq, load).value?.entries ?? [];
+  const mayAdjust =
+    session.isGm || (isMine(session.state, character) && character.approved && !character.retired);
+  const pools = Object.keys(character.pools).map((pool) => {
+    const verb = poolVerb(session, character, pool);
+    const label = labelOf(guide, pool);
+    return h(
+      "li",
+      { class: "pool-entry", key: pool },
+      h(
+        "div",
+        { class: "row" },
+        poolMeter(character, guide, pool),
+        mayAdjust &&
+          button(verb, () => adjustPool(session, guide, character, pool), {
+            "aria-label": `${verb}: ${label}`,
+          }),
+      ),
+      h(
+        "details",
+        null,
+        h("summary", null, t("Ledger of {pool}", { pool: label })),
+        ledgerTable(
+          session,
+          entries.filter((entry) => entry.pool === pool),
+        ),
+      ),
+    );
+  });
+  return pools.length > 0 && [h("h2", null, t("Pools")), h("ul", { class: "list" }, pools)];
+}
+
+/**
+ * @param {Session} session
+ * @param {Entry[]} entries
+ */
+function ledgerTable(session, entries) {
+  const rows = entries.toReversed().map(({ seq, at, by, value, cause, scene, why }) => {
+    const page = scene ? `${session.path}/s/${scene}` : `${session.path}/audit`;
+    return h(
+      "tr",
+      { key: seq },
+      h("td", null, h("a", { href: `${page}#e${cause ?? seq}` }, why), timeTag(at)),
+      h("td", null, signed(by)),
+      h("td", null, value),
+    );
+  });
+  const heads = [t("Cause"), t("Up or down"), t("Balance")].map((head) => h("th", { scope: "col" }, head));
+  return h("table", { class: "ledger" }, h("thead", null, h("tr", null, heads)), h("tbody", null, rows));
+}
