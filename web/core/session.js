@@ -26,6 +26,11 @@ import { keepConnected } from "./socket.js";
 const AFFAIRS = /** @type {const} */ (["conflicts", "checks", "votes", "requests"]);
 const ECHO_MS = 2000;
 
+/** @param {State} state */
+function headOf({ seq, hash, me }) {
+  return { seq, hash, commitment: me.commitment };
+}
+
 /** @extends {Emitter<SessionEvents>} */
 export class Session extends Emitter {
   /** @type {"connecting" | "live" | "dropped"} */
@@ -52,9 +57,13 @@ export class Session extends Emitter {
     super();
     this.id = state.campaign.id;
     this.state = state;
+    /** Where the chain ended when the state last came whole. `state` itself moves on. */
+    this.head = headOf(state);
     this.viewingAs = viewingAs;
     /** The campaign's page, which its other pages are under. */
     this.path = `/c/${this.id}`;
+    /** Where the chain ended, and my commitment there, when the state last came whole. */
+    this.head = headOf(state);
     this.#heard = state.seq;
     keepConnected({
       path: () => this.url("/ws", { after: this.#heard }),
@@ -194,6 +203,8 @@ export class Session extends Emitter {
   #replaceState(state) {
     const before = this.state;
     this.state = state;
+    this.head = headOf(state);
+    this.head = headOf(state);
     // A backlog carries no changes, so scenes are fetched again.
     if (state.seq > this.#heard || this.#stale) this.#reloadScenes();
     this.emit("state", state);
@@ -285,4 +296,9 @@ export class Session extends Emitter {
     }
     return this.#heard >= seq;
   }
+}
+
+/** @param {State} state */
+function headOf({ seq, hash, me }) {
+  return { seq, hash, commitment: me.commitment };
 }

@@ -104,6 +104,10 @@ function heading(page, scene) {
     { class: "scene-heading" },
     scene.kind === "joint" && h("p", { class: "small muted" }, t("Joint scene")),
     page.heading(scene.title),
+    button("⋯", () => openSceneMenu(page.session, scene), {
+      class: "quiet more",
+      "aria-label": t("Options"),
+    }),
     scene.audience && h("p", { class: "secret-label" }, onlyFor(state, scene.audience)),
     cast.length > 0 && h("ul", { class: "scene-cast", "aria-label": t("Cast") }, cast),
     h("a", { class: "skip", href: "#write" }, t("Skip to the latest")),

@@ -8,6 +8,7 @@ import { h, prose } from "../core/dom.js";
 import { button } from "../core/forms.js";
 import { t } from "../core/language.js";
 import { timeTag } from "../core/time.js";
+import { settledProof } from "../record/proof.js";
 import { openAmendment } from "../writing/amendment.js";
 import { askToReveal } from "../writing/readers.js";
 import { currentOf, isPost } from "./entries.js";
@@ -71,6 +72,7 @@ export async function openHistory(session, post) {
       h("p", { class: "small muted" }, h("strong", null, title), " ", timeTag(event.at)),
       passage && h("p", { class: "secret-label" }, readersOf(session.state, event)),
       event.erased ? h("p", { class: "gap" }, t("This text was erased.")) : event.html && prose(event.html),
+      event.type === "dice.drawn" && settledProof(session, event),
       h("p", null, passage && mayReveal(session, event) && button(t("Reveal"), revealPassage)),
     );
   };

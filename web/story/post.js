@@ -20,18 +20,28 @@ export function postNode({ state, scene, onMenu, onHistory }, event, woven) {
   const author = memberName(state, event.actor);
   const inked = character ?? extra;
   const whispered = event.data.private && voice !== "note";
-  const classes = ["post", `as-${voice}`, inked && inkOf(state, inked), whispered && "whisper"];
+  const classes = ["post", `as-${voice}`, character && inkOf(state, character), whispered && "whisper"];
   const history = (/** @type {string} */ label) =>
     onHistory
       ? h("button", { type: "button", class: "tag", onclick: () => onHistory(event) }, label)
       : h("span", { class: "tag" }, label);
   const menuLabel = t("Options for the post by {name}", { name });
+  const marks = h(
+    "div",
+    { class: "marks" },
+    voice === "ooc" && h("span", { class: "tag" }, t("Out of character")),
+    event.data.private && h("span", { class: "secret-label" }, readersOf(state, event)),
+    scene?.disputed_turns.includes(turn) && h("span", { class: "tag disputed" }, t("Disputed")),
+    current.version > 1 && !current.erased && history(t("Amended")),
+    current.retracted && history(t("Retracted")),
+  );
+  const interwoven = woven && !whispered && voice !== "ooc";
   return h(
     "article",
     {
       key: event.seq,
       id: `e${event.seq}`,
-      class: [...classes, woven && !whispered && voice !== "ooc" && "woven"].filter(Boolean).join(" "),
+      class: [...classes, interwoven && "woven"].filter(Boolean).join(" "),
       "aria-label": name,
     },
     h(
@@ -43,6 +53,7 @@ export function postNode({ state, scene, onMenu, onHistory }, event, woven) {
         { class: "byline" },
         h("bdi", { class: "speaker" }, name),
         h("span", { class: "meta" }, name !== author && [h("bdi", null, author), " · "], timeTag(event.at)),
+        !interwoven && marks,
       ),
       onMenu &&
         h(
@@ -51,15 +62,7 @@ export function postNode({ state, scene, onMenu, onHistory }, event, woven) {
           "⋯",
         ),
     ),
-    h(
-      "div",
-      { class: "marks" },
-      voice === "ooc" && h("span", { class: "tag" }, t("Out of character")),
-      event.data.private && h("span", { class: "secret-label" }, readersOf(state, event)),
-      scene?.disputed_turns.includes(turn) && h("span", { class: "tag disputed" }, t("Disputed")),
-      current.version > 1 && !current.erased && history(t("Amended")),
-      current.retracted && history(t("Retracted")),
-    ),
+    interwoven && marks,
     current.erased && h("p", { class: "gap" }, t("This text was erased.")),
     current.retracted
       ? !current.erased && h("p", { class: "gap" }, t("This post was taken out of the story."))

@@ -29,7 +29,14 @@ export class Editor {
     this.#session = session;
     this.#draft = draft;
     this.#scene = scene;
-    this.box = h("textarea", { name: "text", dir: "auto", rows: 5, "aria-label": label, required: true });
+    this.box = h("textarea", {
+      name: "text",
+      dir: "auto",
+      rows: 5,
+      "aria-label": label,
+      placeholder: label,
+      required: true,
+    });
     this.box.addEventListener("input", () => this.#typed());
     this.box.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) this.box.form?.requestSubmit();
@@ -47,7 +54,7 @@ export class Editor {
         tool(t("Secret passage"), () => this.#addPassage()),
         rolls && tool(t("Dice"), () => this.#addRoll()),
         tool(t("Mention"), () => this.#addMention()),
-        tool(t("Formatting"), explainFormatting),
+        button("?", explainFormatting, { class: "quiet", "aria-label": t("Formatting") }),
       ),
       this.#preview,
     );
