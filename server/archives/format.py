@@ -61,7 +61,7 @@ class Line(Struct, frozen=True, gc=False):
 
 class _Kind(Struct):
     format: str
-    version: int
+    version: object = None
 
 
 _decode_line = msgspec.json.Decoder(Line).decode
@@ -85,9 +85,9 @@ def _header(text: str) -> Header:
     if kind is None or kind.format != FORMAT:
         raise ArchiveError(
             "This is not a Relato archive: its first line is not an archive's header. "
-            "If the file is compressed, unpack it first."
+            "An archive has one JSON object on each line, and is not compressed."
         )
-    if kind.version != VERSION:
+    if isinstance(kind.version, int) and kind.version != VERSION:
         raise ArchiveError(
             f"This archive has format version {kind.version}, and this Relato reads version {VERSION}. "
             "Use a newer Relato."

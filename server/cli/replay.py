@@ -36,6 +36,11 @@ class _Wanted(msgspec.Struct):
     as_json: bool
 
 
+class _Onlooker(Reader):
+    def rehearsal(self) -> None:
+        """A replay offers no actions."""
+
+
 @click.command()
 @click.argument("source", required=False)
 @choosing.scene_option
@@ -104,7 +109,7 @@ def _reader(then: State, viewer: Viewer, wanted: _Wanted) -> Reader:
         raise click.ClickException(
             f"This campaign has events 1 to {viewer.present.seq}. Ask for one of those."
         )
-    return Reader(then, viewer, translator(wanted.language or viewer.present.campaign.language))
+    return _Onlooker(then, viewer, translator(wanted.language or viewer.present.campaign.language))
 
 
 def _begin_scene(reader: Reader, typed: str) -> Scene:

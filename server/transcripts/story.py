@@ -139,8 +139,7 @@ def entries_of(
             if not known_turns[fact.turn].retracted:
                 entries.append(_turn(reader, known_turns[fact.turn]))
         elif isinstance(fact, scenes.SceneOpened):
-            if record.text or record.erased:
-                marks = _marks(reader, record, record.erased)
+            if (marks := _marks(reader, record, record.erased)) or record.text:
                 entries.append(
                     Entry(seq=record.event.seq, kind="setting", marks=marks, text=record.text or "")
                 )
@@ -189,8 +188,9 @@ def _turn(reader: Reader, turn: Turn) -> Entry:
 
 def _marks(reader: Reader, record: Record, erased: bool) -> list[str]:
     _ = reader.translator
-    marks = []
-    if record.event.data.private and not isinstance(record.event.data, turns.NoteWritten):
+    fact, marks = record.event.data, []
+    secret_scene = isinstance(fact, scenes.SceneOpened) and record.readers is not None
+    if secret_scene or (fact.private and not isinstance(fact, turns.NoteWritten)):
         marks.append(readers_label(reader, record.readers))
     if erased:
         marks.append(_("This text was erased."))

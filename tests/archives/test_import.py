@@ -48,11 +48,11 @@ async def test_people_claim_their_seats_and_play_goes_on(start_app, database_url
     old_home = await start_app(f"sqlite:///{tmp_path / 'old.db'}")
     game = await Game.start(old_home.api, settings={"deadline_seconds": 3600})
     await game.ana.do("post_turn", scene=game.scene, character=game.sela, text="Heron [[2d6]]")
-    await game.gm.do("remove_member", member=game.bea.member)
+    await game.gm.do("remove_member", member=(await game.join("Cruz")).member)
     (tmp_path / "game.jsonl").write_bytes(await downloaded(game.gm))
     done = await relato_beside("import", tmp_path / "game.jsonl", "--database", database_url)
     links = dict(re.findall(r"(\w+) \(\w+\): http://\S+/join/(\S+)", done.stdout))
-    assert set(links) == {"Gil", "Ana"}, done.stderr
+    assert set(links) == {"Gil", "Ana", "Bea"}, done.stderr
 
     home = await start_app(database_url, registration="invite")
     newcomer = await home.api.sign_up("Anna", invite=links["Ana"])
