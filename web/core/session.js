@@ -62,8 +62,6 @@ export class Session extends Emitter {
     this.viewingAs = viewingAs;
     /** The campaign's page, which its other pages are under. */
     this.path = `/c/${this.id}`;
-    /** Where the chain ended, and my commitment there, when the state last came whole. */
-    this.head = headOf(state);
     this.#heard = state.seq;
     keepConnected({
       path: () => this.url("/ws", { after: this.#heard }),
@@ -204,7 +202,6 @@ export class Session extends Emitter {
     const before = this.state;
     this.state = state;
     this.head = headOf(state);
-    this.head = headOf(state);
     // A backlog carries no changes, so scenes are fetched again.
     if (state.seq > this.#heard || this.#stale) this.#reloadScenes();
     this.emit("state", state);
@@ -296,9 +293,4 @@ export class Session extends Emitter {
     }
     return this.#heard >= seq;
   }
-}
-
-/** @param {State} state */
-function headOf({ seq, hash, me }) {
-  return { seq, hash, commitment: me.commitment };
 }
