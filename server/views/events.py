@@ -100,7 +100,10 @@ def readers_label(reader: Reader, readers: Audience) -> str:
     _ = reader.translator
     if readers is None:
         return _("Once secret, now revealed")
-    return _("Secret: only for {names}, and the GM", names=members_listed(reader, readers))
+    others = tuple(member for member in readers if not reader.viewer.present.members[member].is_gm)
+    if not others:
+        return _("Secret: only for the GM")
+    return _("Secret: only for {names}, and the GM", names=members_listed(reader, others))
 
 
 def _event_view(reader: Reader, record: Record, turn: Turn | None, rendered: Rendered) -> EventView:
