@@ -5,8 +5,8 @@
 /** @import { FullScene, LogEvent } from "../core/types.js" */
 /** @import { Conflict, Context } from "./types.js" */
 import { h } from "../core/dom.js";
-import { button } from "../core/forms.js";
 import { t } from "../core/language.js";
+import { rollProof } from "../record/proof.js";
 import { checkCard, requestCard } from "./cards/check.js";
 import { conflictCard } from "./cards/conflict.js";
 import { offerCard } from "./cards/offer.js";
@@ -33,8 +33,8 @@ export function eventDetail(session, scene, event) {
     "div",
     { class: "event-detail" },
     content,
+    rollProof(session, event),
     record && h("p", { class: "small" }, h("a", { href: record }, t("The whole record of this conflict"))),
-    revealButton(session, scene, event),
   );
 }
 
@@ -89,19 +89,4 @@ function ownDetail(session, { state, guide }, { type, data }) {
     poolMeters(character, guide),
     h("p", { class: "small" }, sheet),
   ];
-}
-
-/**
- * For a hidden roll or check, to its keeper.
- * @param {Session} session
- * @param {FullScene} scene
- * @param {LogEvent} event
- */
-function revealButton(session, scene, event) {
-  const check = scene.checks[event.subject ?? ""];
-  const narrow = event.audience !== null && String(event.audience) !== String(scene.audience);
-  const hidden = check ? check.secret : narrow && event.type === "roll.made" && !event.data.inline;
-  const keeper = check ? check.set_by : event.actor;
-  const reveal = () => session.send({ type: "reveal", event: (check ?? event).seq });
-  return hidden && (session.isGm || keeper === session.me) && button(t("Show it to everyone here"), reveal);
 }

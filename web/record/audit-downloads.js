@@ -1,0 +1,29 @@
+/** @import { Session } from "../core/session.js" */
+import { h } from "../core/dom.js";
+import { select } from "../core/forms.js";
+import { t } from "../core/language.js";
+import { transcriptLinks } from "./downloads.js";
+
+/** @param {Session} session */
+export function downloadsPart(session) {
+  const links = h("div", null, transcriptLinks(session, null));
+  const scenes = Object.values(session.state.scenes).map(({ id, title }) => ({ value: id, label: title }));
+  const onchange = (/** @type {any} */ event) =>
+    links.replaceChildren(transcriptLinks(session, event.currentTarget.value || null));
+  return [
+    h("h3", null, t("As a book")),
+    select(t("What to download"), "part", [{ value: "", label: t("The whole campaign") }, ...scenes], {
+      onchange,
+    }),
+    links,
+    h("h3", null, t("As an archive")),
+    h(
+      "p",
+      null,
+      session.isGm
+        ? t("Every event, secrets included. Another Relato server can import it and play on.")
+        : t("Every event that you may see. The rest are sealed, so the whole chain can still be checked."),
+    ),
+    h("a", { class: "button", download: true, href: session.url("/archive") }, t("Download the archive")),
+  ];
+}

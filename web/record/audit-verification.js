@@ -1,0 +1,167 @@
+// What this browser has checked, what it found, and checking everything on request.
+
+/** @import { Page } from "../core/page.js" */
+/** @import { Session } from "../core/session.js" */
+/** @import { Head } from "./chain.js" */
+/** @import { Alarm } from "./notebook.js" */
+import { ignoreProblem, Problem } from "../core/api.js";
+import { h, patch } from "../core/dom.js";
+import { button, form, input } from "../core/forms.js";
+import { locale, t } from "../core/language.js";
+import { timeTag } from "../core/time.js";
+import { acknowledgeAlarms, faultText } from "./alarms.js";
+import { followChain, GENESIS } from "./chain.js";
+import { copyable } from "./copyable.js";
+import { canHash } from "./hashes.js";
+import { Fault } from "./inspection.js";
+import { notesOf } from "./notebook.js";
+import { catchUp, checkEverything } from "./watchdog.js";
+
+/** @param {Page} page */
+export function verificationPart(page) {
+  const { session } = page;
+  if (session.viewingAs)
+    return h("p", { class: "empty" }, t("Go back to your own seat to check the record."));
+  const check = () => catchUp(session).catch(ignoreProblem);
+  session.on("events", () => setTimeout(check), page.signal);
+  check();
+  return [
+    page.live(() => [alarmsCard(session), standing(session)]),
+    canHash() && [everything(page), comparison(page)],
+    h(
+      "p",
+      { class: "small muted" },
+      t(
+        "You can check that the host did not choose your roll, and that history you have seen was not changed. A host who plays can still choose their own rolls.",
+      ),
+    ),
+  ];
+}
+
+/** @param {Head} head */
+function spelt({ seq, hash }) {
+  return `${seq}:${hash}`;
+}
+
+/** @param {Session} session */
+function alarmsCard(session) {
+  const { alarms } = notesOf(session);
+  const entry = (/** @type {Alarm} */ alarm) =>
+    h(
+      "p",
+      null,
+      h("strong", null, faultText(alarm)),
+      h("span", { class: "small muted stacked" }, timeTag(alarm.at)),
+      alarm.seen && h("code", { class: "stacked" }, t("It was {head}", { head: spelt(alarm.seen) })),
+    );
+  const advice = t(
+    "Restoring a backup loses the latest events. Anything else means a damaged database, or that someone with access to it changed the record. Ask the host, and compare hashes with the other players.",
+  );
+  return (
+    alarms.length > 0 &&
+    h(
+      "div",
+      { class: "card alarm" },
+      alarms.map(entry),
+      h("p", null, advice),
+      alarms.some((alarm) => !alarm.read) &&
+        button(t("I understand: hide the banner"), () => acknowledgeAlarms(session)),
+    )
+  );
+}
+
+/** @param {Session} session */
+function standing(session) {
+  const { anchor, since, alarms } = notesOf(session);
+  const head = anchor ?? session.head;
+  let words = t("This browser is watching from event {seq} on. It has not checked the earlier ones.", {
+    seq: head.seq,
+  });
+  if (!canHash()) words = t("Not checked: this browser can only check on an https address.");
+  else if (anchor && since < anchor.seq)
+    words = t("This browser has verified events {first} to {last}.", { first: since + 1, last: anchor.seq });
+  const good = canHash() && anchor && since < anchor.seq && !alarms.length;
+  return [
+    h("p", { class: good ? "standing good" : "standing" }, words),
+    h("p", null, t("Note this down, or send it to the others. It stands for the whole history so far.")),
+    copyable(spelt(head)),
+  ];
+}
+
+/** @param {Page} page */
+function everything({ session, signal }) {
+  const bar = h("progress", { hidden: true, "aria-label": t("Verify everything") });
+  const outcome = h("div", { role: "status" });
+  const progress = (/** @type {number} */ done, /** @type {number} */ total) => {
+    bar.max = total;
+    bar.value = done;
+  };
+  const verify = async () => {
+    outcome.replaceChildren();
+    bar.removeAttribute("value");
+    bar.hidden = false;
+    try {
+      const result = await checkEverything(session, { signal, progress });
+      patch(outcome, result instanceof Fault ? h("p", { class: "bad" }, faultText(result)) : report(result));
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    } finally {
+      bar.hidden = true;
+    }
+  };
+  return [
+    h("div", { class: "buttons" }, button(t("Verify everything"), verify, { class: "primary" })),
+    bar,
+    outcome,
+  ];
+}
+
+/** @param {Awaited<ReturnType<typeof followChain>>} result */
+function report({ head, proofs, sealed, serverNonces, replacedSeeds }) {
+  const count = (/** @type {number} */ number) => ({ count: number.toLocaleString(locale) });
+  const lines = [
+    t("Events in the chain: {count}", count(head.seq)),
+    t("Dice proofs that hold: {count}", count(proofs)),
+    sealed && t("Sealed events, checked only for their place: {count}", count(sealed)),
+    serverNonces && t("Rolls whose nonce the server chose: {count}", count(serverNonces)),
+    replacedSeeds && t("Seeds replaced by the server, as after a restore: {count}", count(replacedSeeds)),
+    t("Totals are not added up again here. For that, run “relato verify” on the archive."),
+  ];
+  return [
+    h("p", { class: "good" }, t("The record holds, from its first event to its last.")),
+    h(
+      "ul",
+      { class: "small" },
+      lines.filter(Boolean).map((line) => h("li", null, line)),
+    ),
+  ];
+}
+
+/** @param {Page} page */
+function comparison({ session, signal }) {
+  const outcome = h("p", { role: "status", class: "good" });
+  const refuse = (/** @type {string} */ detail) => new Problem({ field: "head", detail });
+  const compare = form(
+    {
+      submit: t("Compare"),
+      action: async (values) => {
+        outcome.textContent = "";
+        const typed = values.text("head").replace(/\s/g, "").toLowerCase();
+        const [, seq, hash] = typed.match(/^([1-9]\d{0,8}):([0-9a-f]{64})$/) ?? [];
+        if (!hash) throw refuse(t("That should be an event's number, a colon and 64 letters and digits."));
+        try {
+          await followChain(session, GENESIS, [{ seq: Number(seq), hash }], { signal });
+        } catch (error) {
+          if (!(error instanceof Fault)) throw error;
+          if (error.kind !== "rewritten" && error.kind !== "shortened") throw refuse(faultText(error));
+          throw refuse(
+            t("It does not match. If it is this campaign's and copied right, history has changed."),
+          );
+        }
+        outcome.textContent = t("It matches: nothing up to event {seq} has changed.", { seq });
+      },
+    },
+    input(t("The hash that was noted"), "head", { required: true, spellcheck: "false" }),
+  );
+  return h("details", null, h("summary", null, t("Compare with a hash noted earlier")), compare, outcome);
+}

@@ -1,0 +1,212 @@
+// A destination: how it is doing, what was sent to it, and what can be done about it.
+
+/** @import { Page } from "../core/page.js" */
+/** @import { Guide } from "./destination-form.js" */
+import { api } from "../core/api.js";
+import { ask, openMenu } from "../core/dialogs.js";
+import { h } from "../core/dom.js";
+import { attempt, button } from "../core/forms.js";
+import { t } from "../core/language.js";
+import { toast } from "../core/notices.js";
+import { fromNow, timeTag } from "../core/time.js";
+import { chosenTopics, topicChoices } from "./destination-form.js";
+
+/** @typedef {{code: string, detail: string} | null} Failure */
+/**
+ * @typedef {object} Destination
+ * @property {string} id
+ * @property {string} kind
+ * @property {string} host
+ * @property {boolean} personal
+ * @property {string[]} topics
+ * @property {boolean} enabled
+ * @property {Failure} failure
+ */
+/**
+ * @typedef {object} Delivery
+ * @property {string} id
+ * @property {string} at
+ * @property {boolean} test
+ * @property {number} events
+ * @property {"pending" | "delivered" | "failed" | "withdrawn"} status
+ * @property {number} attempts
+ * @property {Failure} failure
+ * @property {string | null} retry_at
+ */
+
+const DELIVERIES_SHOWN = 10;
+
+export class DestinationCards {
+  /** @type {Destination[]} */
+  destinations = [];
+  /** @type {string[]} The services that the whole table hears on. */
+  tableServices = [];
+  #page;
+  #guide;
+  #path;
+  /** @type {Map<string, Delivery[] | null>} For each card whose deliveries are open. */
+  #deliveries = new Map();
+  /** @type {Map<string, Delivery | "sending">} */
+  #tests = new Map();
+
+  /**
+   * @param {Page} page
+   * @param {Guide} guide
+   */
+  constructor(page, guide) {
+    this.#page = page;
+    this.#guide = guide;
+    this.#path = `/campaigns/${page.session.id}/webhooks`;
+  }
+
+  async load() {
+    const { webhooks, services } = await api.get(this.#path);
+    [this.destinations, this.tableServices] = [webhooks, services];
+    for (const { id } of this.destinations) {
+      if (!this.#deliveries.has(id)) continue;
+      this.#deliveries.set(id, (await api.get(`${this.#path}/${id}/deliveries`)).deliveries);
+    }
+    this.#page.redraw();
+  }
+
+  /** @param {Destination} destination */
+  card(destination) {
+    const { id, kind, host, enabled, failure, topics } = destination;
+    const name = this.#guide.kinds.find((service) => service.kind === kind)?.name ?? kind;
+    const heard = this.#guide.topics.filter(({ topic }) => topics.includes(topic));
+    const tested = this.#tests.get(id);
+    const toldByTest = typeof tested === "object" && tested.failure && enabled;
+    const trouble = enabled ? t("The last message failed.") : t("Relato switched it off.");
+    return h(
+      "article",
+      { key: id, class: "card destination", "aria-label": `${name}, ${host}` },
+      h(
+        "div",
+        { class: "row spread" },
+        h("h3", null, name),
+        !enabled && h("span", { class: "tag" }, t("Off")),
+      ),
+      h("p", { class: "small muted" }, h("code", null, host)),
+      h(
+        "ul",
+        { class: "small", "aria-label": t("What it hears") },
+        heard.map(({ label }) => h("li", null, label)),
+      ),
+      failure && !toldByTest && h("p", { class: "bad" }, `${trouble} ${failure.detail}`),
+      h("div", { class: "tested", role: "status" }, testOutcome(tested)),
+      h(
+        "div",
+        { class: "buttons" },
+        !enabled &&
+          button(t("Switch on"), () => this.#change(id, { enabled: true }), { class: "primary", key: "on" }),
+        button(t("Send a test"), () => this.#test(id), { key: "test" }),
+        button(t("Change…"), () => this.#menu(destination, name), { key: "change" }),
+      ),
+      this.#history(id),
+    );
+  }
+
+  /** @param {string} id */
+  #history(id) {
+    const ontoggle = (/** @type {any} */ { currentTarget }) => {
+      if (!currentTarget.open) return this.#deliveries.delete(id);
+      this.#deliveries.set(id, null);
+      return attempt(() => this.load());
+    };
+    const deliveries = this.#deliveries.get(id);
+    return h(
+      "details",
+      { ontoggle },
+      h("summary", null, t("Recent deliveries")),
+      deliveries?.length === 0 && h("p", { class: "small muted" }, t("Nothing has been sent yet.")),
+      !!deliveries?.length &&
+        h("ol", { class: "list small" }, deliveries.slice(0, DELIVERIES_SHOWN).map(entry)),
+    );
+  }
+
+  /** @param {string} id */
+  async #test(id) {
+    this.#tests.set(id, "sending");
+    this.#page.redraw();
+    try {
+      this.#tests.set(id, await api.post(`${this.#path}/${id}/test`));
+    } catch (error) {
+      this.#tests.delete(id);
+      throw error;
+    } finally {
+      this.#page.redraw();
+    }
+    await this.load();
+  }
+
+  /**
+   * @param {string} id
+   * @param {{enabled?: boolean, topics?: string[]}} change
+   */
+  async #change(id, change) {
+    await api.patch(`${this.#path}/${id}`, change);
+    this.#tests.delete(id);
+    await this.load();
+  }
+
+  /**
+   * @param {Destination} destination
+   * @param {string} name
+   */
+  #menu({ id, enabled, topics }, name) {
+    const chooseTopics = () =>
+      ask(
+        {
+          title: name,
+          submit: t("Save"),
+          action: (values) => this.#change(id, { topics: chosenTopics(values) }),
+        },
+        topicChoices(this.#guide, topics),
+      );
+    const remove = async () => {
+      await api.delete(`${this.#path}/${id}`);
+      toast(t("The destination is deleted."));
+      await this.load();
+    };
+    const confirm = () =>
+      ask(
+        { title: t("Delete this destination?"), submit: t("Delete"), danger: true, action: remove },
+        h("p", null, t("Messages that still wait for it will not be sent.")),
+      );
+    openMenu(name, [
+      { label: t("Choose what it hears"), action: chooseTopics },
+      enabled && { label: t("Switch off"), action: () => this.#change(id, { enabled: false }) },
+      { label: t("Delete"), action: confirm, danger: true },
+    ]);
+  }
+}
+
+/** @param {Delivery | "sending" | undefined} tested */
+function testOutcome(tested) {
+  if (!tested) return null;
+  if (tested === "sending") return h("p", { class: "muted" }, t("Sending the test…"));
+  if (tested.status === "delivered") return h("p", { class: "good" }, t("The test was delivered."));
+  return h("p", { class: "bad" }, `${t("The test failed.")} ${tested.failure?.detail ?? ""}`);
+}
+
+/** @param {Delivery} delivery */
+function entry({ id, at, test, events, status, attempts, failure, retry_at }) {
+  const [tone, outcome] = {
+    delivered: ["good", t("Delivered")],
+    failed: ["bad", t("Not delivered")],
+    pending: ["", t("On its way")],
+    withdrawn: ["muted", t("No longer needed")],
+  }[status];
+  const facts = [
+    test ? t("Test message") : t("Events: {count}", { count: events }),
+    attempts > 1 && t("Attempts: {count}", { count: attempts }),
+    retry_at && t("Next try {when}", { when: fromNow(retry_at) }),
+  ];
+  return h(
+    "li",
+    { key: id, class: "delivery" },
+    h("span", { class: "row spread" }, h("strong", { class: tone }, outcome), timeTag(at)),
+    h("span", { class: "muted stacked" }, facts.filter(Boolean).join(" · ")),
+    status !== "delivered" && failure?.detail,
+  );
+}

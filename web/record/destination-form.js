@@ -1,0 +1,145 @@
+// Adding a place for notifications to go.
+
+/** @import { Values } from "../core/forms.js" */
+/** @import { Session } from "../core/session.js" */
+import { api, Problem } from "../core/api.js";
+import { ask, openDialog } from "../core/dialogs.js";
+import { h } from "../core/dom.js";
+import { button, choiceGroup, input, select } from "../core/forms.js";
+import { t } from "../core/language.js";
+import { copyable } from "./copyable.js";
+import { guessService } from "./service-guess.js";
+
+/**
+ * @typedef {object} Service
+ * @property {string} kind
+ * @property {string} name
+ * @property {string} url_advice
+ * @property {string} url_example
+ * @property {{name: string, label: string, advice: string, secret: boolean}[]} fields
+ * @property {boolean} takes_handle
+ * @property {string} handle_advice
+ */
+/**
+ * @typedef {object} Guide
+ * @property {Service[]} kinds
+ * @property {{topic: string, label: string, campaign_default: boolean, personal_default: boolean}[]} topics
+ */
+
+/**
+ * @param {Guide} guide
+ * @param {string[]} chosen
+ */
+export function topicChoices(guide, chosen) {
+  const choices = guide.topics.map(({ topic, label }) => ({ value: topic, label }));
+  return choiceGroup(t("What it hears"), "topics", choices, chosen);
+}
+
+/** @param {Values} values */
+export function chosenTopics(values) {
+  const topics = values.list("topics");
+  if (!topics.length) throw new Problem({ field: "topics", detail: t("Choose at least one.") });
+  return topics;
+}
+
+/**
+ * @param {Session} session
+ * @param {Guide} guide
+ * @param {boolean} personal
+ * @param {() => Promise<unknown>} added
+ */
+export function askForDestination(session, guide, personal, added) {
+  const services = guide.kinds.map(({ kind, name }) => ({ value: kind, label: name }));
+  const extras = h("div", null);
+  let chosenByHand = false;
+  let shownKind = "";
+
+  /** @param {HTMLSelectElement} control */
+  const showService = ({ value }) => {
+    if (value === shownKind) return;
+    shownKind = value;
+    const service = guide.kinds.find(({ kind }) => kind === value);
+    extras.replaceChildren(...(service ? fieldsOf(service) : []));
+  };
+  /** @param {any} event */
+  const oninput = ({ currentTarget: { form, value } }) => {
+    if (!chosenByHand) form.elements.kind.value = guessService(value);
+    showService(form.elements.kind);
+  };
+  /** @param {any} event */
+  const onchange = ({ currentTarget }) => {
+    chosenByHand = currentTarget.value !== "";
+    showService(currentTarget);
+  };
+  /** @param {Values} values */
+  const action = async (values) => {
+    const names = ["kind", "token", "room", "chat_id", "thread"];
+    const given = Object.fromEntries(names.map((name) => [name, values.optional(name)]));
+    const body = { url: values.text("url"), personal, topics: chosenTopics(values), ...given };
+    const made = await api.post(`/campaigns/${session.id}/webhooks`, body).catch((error) => {
+      if (error.code !== "webhook_kind_needed") throw error;
+      throw new Problem({
+        field: "kind",
+        detail: t("The address does not tell which service it is. Choose one."),
+      });
+    });
+    // Whatever becomes of the list, the secret must be shown: there is no second chance.
+    if (made.secret) showSecret(made.secret);
+    await added();
+  };
+
+  const defaults = guide.topics.filter((each) => (personal ? each.personal_default : each.campaign_default));
+  ask(
+    {
+      title: personal ? t("Add a destination for me") : t("Add a destination for the table"),
+      submit: t("Add"),
+      action,
+    },
+    input(t("Address"), "url", {
+      required: true,
+      inputmode: "url",
+      autocapitalize: "off",
+      spellcheck: "false",
+      hint: t("Paste it here, or choose the service to see where to find it. It is never shown again."),
+      oninput,
+    }),
+    select(t("Service"), "kind", [{ value: "", label: t("Tell from the address") }, ...services], {
+      onchange,
+    }),
+    extras,
+    topicChoices(
+      guide,
+      defaults.map(({ topic }) => topic),
+    ),
+  );
+}
+
+/** @param {Service} service */
+function fieldsOf({ url_advice, url_example, fields }) {
+  return [
+    h("p", { class: "hint advice" }, url_advice, h("code", { class: "stacked" }, url_example)),
+    ...fields.map(({ name, label, advice, secret }) =>
+      input(label, name, {
+        hint: advice,
+        autocapitalize: "off",
+        spellcheck: "false",
+        ...(secret && { type: "password", autocomplete: "new-password" }),
+      }),
+    ),
+  ];
+}
+
+/** @param {string} secret */
+function showSecret(secret) {
+  const done = button(t("I have saved it"), () => dialog.close(), { class: "primary" });
+  const dialog = openDialog(
+    t("The signing secret"),
+    h(
+      "p",
+      null,
+      t("Your program needs this to check that a message comes from Relato. It is shown only now."),
+    ),
+    copyable(secret),
+    h("div", { class: "buttons" }, done),
+  );
+}

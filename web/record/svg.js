@@ -1,0 +1,12 @@
+/**
+ * An SVG element. Strings become text.
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {...(Element | string | Element[])} children
+ */
+export function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...children.flat());
+  return element;
+}
