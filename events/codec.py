@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
+from hashlib import sha256
 from typing import Any
 
 import msgspec
@@ -71,7 +72,8 @@ def verified(campaign: str, seq: int, head: bytes, rows: Iterable[tuple[bytes, b
     """Decode the (body, hash) rows that follow event `seq`, checking the chain from its hash `head`."""
     for body, stored_hash in rows:
         seq += 1
-        head = link(head, digest_of(body))
+        # `link` and `digest_of`, spelt out: their calls would be a tenth of a rebuild.
+        head = sha256(head + sha256(body).digest()).digest()
         if head != stored_hash:
             raise BrokenChainError(campaign, seq)
         yield event_of(decode_body(body))

@@ -4,6 +4,7 @@ import asyncio
 import queue
 import sqlite3
 import threading
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -61,7 +62,9 @@ class SqliteDatabase:
         self.shared = read_only
         self._loop = asyncio.get_running_loop()
         self._closed = False
-        self._writes: queue.SimpleQueue[Write | None] = queue.SimpleQueue()
+        self._writes: deque[Write] = deque()
+        self._writing = False
+        self._batches: queue.SimpleQueue[list[Write] | None] = queue.SimpleQueue()
         self._writer: threading.Thread | None = None
         self._scrub_due = False
         self._reads_waiting = 0
@@ -109,6 +112,8 @@ class SqliteDatabase:
     async def close(self) -> None:
         if not self._closed:
             self._closed = True
+            while self._writes:
+                self._hand_over()
             await asyncio.to_thread(self._shut_down)
 
     def _shut_down(self) -> None:
@@ -117,7 +122,7 @@ class SqliteDatabase:
         for reader in self._idle_readers:
             reader.close()
         if self._writer:
-            self._writes.put(None)
+            self._batches.put(None)
             self._writer.join()
             self._lock.release()
 
@@ -165,36 +170,43 @@ class SqliteDatabase:
     def _submit(self, write: Write) -> asyncio.Future[Any]:
         if self._closed or self._writer is None:
             raise UnavailableError("the database is not open for writing")
-        if self._writes.qsize() >= WAITING_WRITES:
+        if len(self._writes) >= WAITING_WRITES:
             raise UnavailableError("too many writes are waiting")
-        self._writes.put(write)
+        self._writes.append(write)
+        if not self._writing:
+            self._writing = True
+            self._loop.call_soon(self._hand_over)
         return write.reply
+
+    def _hand_over(self) -> None:
+        """The loop cuts the batches. The thread would take each write as it came, and commit it alone."""
+        size = min(len(self._writes), WRITES_IN_A_COMMIT)
+        self._writing = size > 0
+        if size:
+            self._batches.put([self._writes.popleft() for _ in range(size)])
+
+    def _answer(self, writes: list[Write]) -> None:
+        answer(writes)
+        # Commands that waited for these are decided two passes of the loop from now, and join the next batch.
+        self._loop.call_soon(self._loop.call_soon, self._hand_over)
 
     def _write_until_closed(self, connection: Connection) -> None:
         driver = cast(sqlite3.Connection, connection.connection.driver_connection)
         transaction = Transaction(connection, driver.execute, "BEGIN IMMEDIATE", _explain)
-        running = True
-        while running:
-            writes, running = self._next_batch()
+        while (writes := self._next_batch()) is not None:
             if writes:
                 _commit(transaction, driver, writes)
             if self._scrub_due:
                 self._scrub_due = not _empty_wal(driver)
-            self._loop.call_soon_threadsafe(answer, writes)
+            if writes:
+                self._loop.call_soon_threadsafe(self._answer, writes)
         connection.close()
 
-    def _next_batch(self) -> tuple[list[Write], bool]:
-        writes: list[Write] = []
-        with suppress(queue.Empty):
-            write = self._writes.get(timeout=SCRUB_RETRY_SECONDS if self._scrub_due else None)
-            while write is not None:
-                writes.append(write)
-                if len(writes) == WRITES_IN_A_COMMIT:
-                    break
-                write = self._writes.get_nowait()
-            else:
-                return writes, False
-        return writes, True
+    def _next_batch(self) -> list[Write] | None:
+        try:
+            return self._batches.get(timeout=SCRUB_RETRY_SECONDS if self._scrub_due else None)
+        except queue.Empty:
+            return []
 
     def _ask_for_scrub(self, _connection: Connection) -> None:
         self._scrub_due = True

@@ -96,7 +96,8 @@ class Visit:
     def __init__(self, server, token, campaign, state):
         self.server, self.seq, self.scenes = server, state.seq, list(state.scenes.values())
         scene = [scene for scene in self.scenes if not scene.closed and scene.audience is None][-1]
-        self.gm = Player(token, campaign, scene.id, scene.characters[0])
+        extra = next(c for c in state.characters.values() if c.owner is None and c.audience is None)
+        self.gm = Player(token, campaign, scene.id, extra.id)
         self.chance, self.posts = random.Random(0), varied_posts(REQUESTS_IN_A_RUN)
 
     async def timed(self, request, times=REQUESTS_IN_A_RUN):
@@ -131,12 +132,12 @@ class Visit:
 
     async def read_past_state(self):
         at = self.chance.randint(self.seq * 9 // 10, self.seq)
-        await self.read_state(f"?at={at}", at)
+        assert await self.read_state(f"?at={at}") == at
 
-    async def read_state(self, query="", at=None):
-        """Only its start is checked, so that the time is the server's and not the client's."""
+    async def read_state(self, query=""):
+        """Its seq. The rest is not decoded, so that the time is the server's and not the client's."""
         reply = await self.http.send("GET", f"/campaigns/{self.gm.campaign}/state{query}", self.gm.token)
-        assert reply.startswith(b'{"seq":%d,' % (at or self.seq))
+        return int(reply[:30].removeprefix(b'{"seq":').partition(b",")[0])
 
     async def after_restart(self):
         self.server.restart()
