@@ -32,17 +32,17 @@ class RateLimit:
         # When each key will have its whole burst again. Keys are kept as hashes, to bound their size.
         self._rested_at: OrderedDict[int, float] = OrderedDict()
 
-    def take(self, key: Hashable) -> None:
+    def take(self, key: Hashable, cost: float = 1) -> None:
         if not self._enabled:
             return
         now = self._clock().timestamp()
         slot = hash(key)
         rested_at = max(self._rested_at.get(slot, now), now)
-        wait = round(rested_at - now - (self.burst - 1) * self._interval, 3)
+        wait = round(rested_at - now - (self.burst - cost) * self._interval, 3)
         if wait > 0:
             self._rested_at.move_to_end(slot)
             raise TOO_FAST(retry_after=math.ceil(wait))
-        self._rested_at[slot] = rested_at + self._interval
+        self._rested_at[slot] = rested_at + cost * self._interval
         self._rested_at.move_to_end(slot)
         if len(self._rested_at) > KEYS_REMEMBERED:
             self._rested_at.popitem(last=False)
@@ -60,14 +60,14 @@ class AtOnce:
         self.limit = running + waiting
         self._enabled = enabled
         self._problem = problem
-        self._present: Counter[str] = Counter()
-        self._turns: dict[str, asyncio.Semaphore] = {}
+        self._present: Counter[Hashable] = Counter()
+        self._turns: dict[Hashable, asyncio.Semaphore] = {}
 
-    def turn(self, key: str) -> AbstractAsyncContextManager[None]:
+    def turn(self, key: Hashable) -> AbstractAsyncContextManager[None]:
         return self._turn(key) if self._enabled else nullcontext()
 
     @asynccontextmanager
-    async def _turn(self, key: str) -> AsyncIterator[None]:
+    async def _turn(self, key: Hashable) -> AsyncIterator[None]:
         if self._present[key] >= self.limit:
             raise self._problem(limit=self.limit, retry_after=2)
         if key not in self._turns:
@@ -87,8 +87,10 @@ class RateLimits:
         # For each account.
         self.commands = RateLimit(clock, enabled, burst=300, per_minute=600)
         self.sockets = RateLimit(clock, enabled, burst=60, per_minute=60)
+        # For each route too, so that previews never use up what a post needs. Long texts are costly to read.
+        self.kilobytes_sent = RateLimit(clock, enabled, burst=3000, per_minute=3000)
         # Reads have no rate, so these bound the memory and the threads that one account can hold.
-        self.requests_at_once = AtOnce(enabled, TOO_MANY_REQUESTS, running=10, waiting=90)
+        self.requests_at_once = AtOnce(enabled, TOO_MANY_REQUESTS, running=3, waiting=97)
         self.sockets_at_once = AtOnce(enabled, TOO_MANY_SOCKETS, running=64, waiting=0)
         # For each address.
         self.sign_ups = RateLimit(clock, enabled, burst=30, per_minute=1)

@@ -99,6 +99,7 @@ async def _greet(seat: Seat, socket: Socket, after: int | None) -> None:
 async def _answer(call: Call, seat: Seat, data: str | bytes) -> Reply | Error:
     try:
         call.services.limits.commands.take(call.account.id)
+        call.services.limits.kilobytes_sent.take((call.account.id, "socket"), len(data) / 1000)
         # Another process may have revoked the token a moment ago.
         if await call.identify() is None:
             raise SIGN_IN_NEEDED()

@@ -33,13 +33,19 @@ def dispatcher(route: Route) -> Callable[[web.Request], Awaitable[web.StreamResp
     writes = route.method != "GET"
     # Logs name the route and never the address asked for, which can hold an invitation or a search.
     label = f"{route.method} {route.path}"
+    # An account's slow downloads do not hold up its reading, nor its reading its moves.
+    lane = "writes" if writes else "downloads" if route.produces else "reads"
 
     async def answer(call: Call) -> web.StreamResponse:
         arguments = {}
         if route.query is not None:
             arguments["query"] = decode_query(call.request.query, route.query)
         if route.body is not None:
-            arguments["body"] = decode_request(await read_body(call.request) or b"{}", route.body)
+            body, sender = await read_body(call.request), call.address if route.public else call.account.id
+            # A draft is only stored, which is cheap, and it is saved often.
+            if route.method != "PUT":
+                call.services.limits.kilobytes_sent.take((sender, label), len(body) / 1000)
+            arguments["body"] = decode_request(body or b"{}", route.body)
         return _respond(await route.handler(call, **arguments), route.status)
 
     async def answer_in_turn(call: Call) -> web.StreamResponse:
@@ -49,7 +55,12 @@ def dispatcher(route: Route) -> Callable[[web.Request], Awaitable[web.StreamResp
             limits.commands.take(account)
         elif route.socket:
             limits.sockets.take(account)
-        async with (limits.sockets_at_once if route.socket else limits.requests_at_once).turn(account):
+        async with (limits.sockets_at_once if route.socket else limits.requests_at_once).turn(
+            (account, lane)
+        ):
+            if not writes and call.request.transport is None:
+                # The caller left while it waited.
+                raise BAD_REQUEST()
             response = await answer(call)
             if isinstance(response, web.Response) and (response.content_length or 0) > LARGE_REPLY_BYTES:
                 await _deliver(call.request, response)
