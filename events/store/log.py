@@ -80,7 +80,9 @@ def readers_of(column: str | None) -> Audience:
 
 def read(connection: Connection, campaign: str, selection: Selection) -> list[Record]:
     # SQLite would rather walk the whole stream in order than sort the few rows that an index finds.
-    seq = _column.seq + 0 if selection.subjects is not None or selection.without_posts else _column.seq
+    by_types = selection.scene is None and _leaves_out_posts(selection) and len(selection.types or ()) != 1
+    few = selection.subjects is not None or by_types
+    seq = _column.seq + 0 if few else _column.seq
     query = narrow(_RECORDS, campaign, selection).order_by(seq.desc() if selection.newest_first else seq)
     return list(starmap(_record, connection.execute(query.limit(selection.limit)).all()))
 
@@ -88,17 +90,19 @@ def read(connection: Connection, campaign: str, selection: Selection) -> list[Re
 def narrow(query: Query, campaign: str, selection: Selection) -> Query:
     """Apply a selection's conditions to any query on the events."""
     conditions: list[Any] = [_column.campaign == campaign]
+    # Given a range as well, SQLite would walk all of it rather than look up the seqs that are listed.
+    seq = _column.seq if selection.seqs is None else _column.seq + 0
     if selection.after:
-        conditions.append(_column.seq > selection.after)
+        conditions.append(seq > selection.after)
     if selection.until is not None:
-        conditions.append(_column.seq <= selection.until)
+        conditions.append(seq <= selection.until)
     for name in ("scene", "actor", "character"):
         if (value := getattr(selection, name)) is not None:
             conditions.append(_column[name] == value)
     for name, values in (("subject", selection.subjects), ("seq", selection.seqs), ("type", selection.types)):
         if values is not None:
             conditions.append(_column[name].in_(values))
-    if selection.without_posts:
+    if _leaves_out_posts(selection):
         # Spelt as in the partial index, or the planner will not use it.
         conditions.append(text("type <> 'turn.posted'"))
     if selection.readable_by is not None:
@@ -131,6 +135,10 @@ def last_seq(connection: Connection, campaign: str) -> int:
 def campaign_ids(connection: Connection, after: str = "", limit: int | None = None) -> list[str]:
     query = select(campaigns.c.id).where(campaigns.c.id > after).order_by(campaigns.c.id).limit(limit)
     return list(connection.scalars(query))
+
+
+def _leaves_out_posts(selection: Selection) -> bool:
+    return selection.without_posts or (selection.types is not None and "turn.posted" not in selection.types)
 
 
 def _record(

@@ -1,8 +1,13 @@
 """The tables of the log. Every other table is defined on the same `metadata`."""
 
+from typing import Any
+
 from sqlalchemy import Column, Double, Index, Integer, LargeBinary, MetaData, Table, Text, text
 
 metadata = MetaData()
+_NOT_POSTS: dict[str, Any] = dict.fromkeys(
+    ("sqlite_where", "postgresql_where"), text("type <> 'turn.posted'")
+)
 
 campaigns = Table(
     "campaigns",
@@ -35,14 +40,8 @@ events = Table(
     Index("events_by_scene", "campaign", "scene", "seq"),
     Index("events_by_subject", "campaign", "subject", "seq"),
     # Conflicts, checks and votes of a scene are folded without reading past its posts.
-    Index(
-        "events_by_scene_and_type",
-        "campaign",
-        "scene",
-        "type",
-        sqlite_where=text("type <> 'turn.posted'"),
-        postgresql_where=text("type <> 'turn.posted'"),
-    ),
+    Index("affairs_by_scene", "campaign", "scene", "seq", **_NOT_POSTS),
+    Index("affairs_by_type", "campaign", "type", "seq", **_NOT_POSTS),
 )
 
 # Which commands were carried out. Neither hash tells who sent a command or what it said.

@@ -82,10 +82,11 @@ def _create_events() -> None:
     op.create_index("events_by_scene", "events", ["campaign", "scene", "seq"])
     op.create_index("events_by_subject", "events", ["campaign", "subject", "seq"])
     not_a_post = text("type <> 'turn.posted'")
-    op.create_index(
-        "events_by_scene_and_type",
-        "events",
-        ["campaign", "scene", "type"],
-        sqlite_where=not_a_post,
-        postgresql_where=not_a_post,
-    )
+    for key in ("scene", "type"):
+        op.create_index(
+            f"affairs_by_{key}",
+            "events",
+            ["campaign", key, "seq"],
+            sqlite_where=not_a_post,
+            postgresql_where=not_a_post,
+        )
