@@ -36,7 +36,7 @@ def import_(file: str, database: str, public_url: str | None) -> None:
     for member, code in imported.invites:
         say(f"  {member.name} ({member.role}): {base_url}/join/{code}")
     if not state.campaign.deadlines_paused and next_alarm(state):
-        say("\nIts deadlines are running, and any that have passed will expire when the server sees them.")
+        say("\nIts deadlines are running. A GM can pause them until everyone has a seat.")
 
 
 async def _import(url: str, archive: IO[bytes], header: Header) -> Imported:

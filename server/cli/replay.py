@@ -36,11 +36,6 @@ class _Wanted(msgspec.Struct):
     as_json: bool
 
 
-class _Onlooker(Reader):
-    def rehearsal(self) -> None:
-        """A replay offers no actions."""
-
-
 @click.command()
 @click.argument("source", required=False)
 @choosing.scene_option
@@ -109,7 +104,7 @@ def _reader(then: State, viewer: Viewer, wanted: _Wanted) -> Reader:
         raise click.ClickException(
             f"This campaign has events 1 to {viewer.present.seq}. Ask for one of those."
         )
-    return _Onlooker(then, viewer, translator(wanted.language or viewer.present.campaign.language))
+    return Reader(then, viewer, translator(wanted.language or viewer.present.campaign.language))
 
 
 def _begin_scene(reader: Reader, typed: str) -> Scene:
@@ -136,6 +131,9 @@ def _print_state(reader: Reader, campaign: str, as_json: bool) -> None:
         name: affair_views(reader, state, name) for name in ("members", "characters", "scenes", *AFFAIRS)
     }
     if as_json:
+        for name in AFFAIRS:
+            # What the reader could have done is no part of what happened.
+            views[name] = {key: _without_actions(view) for key, view in views[name].items()}
         whole = {"seq": state.seq, "campaign": campaign_view(reader, campaign), **views}
         click.echo(msgspec.json.format(msgspec.json.encode(whole)))
         return
@@ -153,6 +151,10 @@ def _print_state(reader: Reader, campaign: str, as_json: bool) -> None:
             if conflict.scene == scene.id:
                 parties = ", ".join(map(reader.character_name, conflict.parties))
                 say(f"    Conflict of {parties}: {conflict.stage}")
+
+
+def _without_actions(view: msgspec.Struct) -> dict[str, object]:
+    return {name: value for name, value in msgspec.structs.asdict(view).items() if name != "actions"}
 
 
 def _sheet(reader: Reader, character: CharacterView) -> str:

@@ -1,5 +1,6 @@
 import asyncio
 import shutil
+import subprocess
 
 from sqlalchemy import select
 
@@ -8,6 +9,7 @@ from server.archives.backup import back_up
 from server.archives.findings import Unchecked
 from tests.archives.samples import downloaded, lines_of, relato_beside, verified
 from tests.support.game import Game
+from tests.support.postgres import find_programs
 
 
 async def test_a_backup_taken_during_play_is_restored_and_play_goes_on(start_app, sqlite_url, tmp_path):
@@ -63,3 +65,18 @@ async def test_it_overwrites_nothing_by_accident(sqlite_url, tmp_path):
         )
         assert (refused.returncode, reason in refused.stderr) == (1, True)
     assert (tmp_path / "old.db").read_text() == "An earlier backup"
+
+
+async def test_the_documented_restore_on_postgres(start_app, postgres_cluster, postgres_url, tmp_path):
+    game = await Game.start((await start_app(postgres_url)).api)
+    await game.ana.do("post_turn", scene=game.scene, text="Heron")
+    dump, empty = tmp_path / "relato.dump", postgres_cluster.create_database()
+    for program, *arguments in (
+        ["pg_dump", "--format=custom", "--exclude-table-data=seeds", f"--file={dump}", postgres_url],
+        ["pg_restore", f"--dbname={empty}", dump],
+    ):
+        await asyncio.to_thread(subprocess.run, [find_programs() / program, *arguments], check=True)
+    game.ana.api.url = (await start_app(empty)).api.url
+    assert len(await game.ana.events(type="seed.replaced")) == 3
+    await game.ana.do("post_turn", scene=game.scene, text="Heron [[1d6]]")
+    assert len((await game.ana.get("/search", q="heron"))["events"]) == 2

@@ -1,3 +1,4 @@
+import asyncio
 import json
 from collections import Counter
 from functools import partial
@@ -7,6 +8,7 @@ import pytest
 
 from projections.sql.snapshots import state_at
 from projections.visibility import Viewer
+from server.api import records
 from server.archives import export
 from server.archives.findings import Unchecked
 from server.archives.format import Head
@@ -85,6 +87,22 @@ async def test_an_erasure_is_revealed_with_what_it_erased(api):
     await game.gm.do("erase_text", event=whisper["seq"])
     await game.gm.do("reveal", scene=cellar)
     assert verified(await downloaded(game.ana)).erased == 3
+
+
+async def test_an_account_has_only_a_few_downloads_under_way(start_app, sqlite_url, monkeypatch):
+    game = await Game.start((await start_app(sqlite_url)).api, cast=False)
+    slow_disk = asyncio.Event()
+
+    async def spool_slowly(*arguments):
+        await slow_disk.wait()
+        return await export.spool_archive(*arguments)
+
+    monkeypatch.setattr(records, "spool_archive", spool_slowly)
+    replies = asyncio.as_completed([game.ana.get("/archive") for _ in range(9)], timeout=20)
+    assert (await next(replies)).problem == (429, "too_many_downloads")
+    slow_disk.set()
+    assert [(await reply).status for reply in replies] == [200] * 8
+    assert (await game.ana.get("/archive")).status == 200
 
 
 async def test_the_command_exports_beside_a_running_server(api, database_url, tmp_path):

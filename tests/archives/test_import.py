@@ -62,7 +62,7 @@ async def test_people_claim_their_seats_and_play_goes_on(start_app, database_url
     commitment = (await ana.state())["me"]["commitment"]
     await ana.do("roll_dice", scene=game.scene, expression="1d6", nonce="n" * 16, commitment=commitment)
     assert verified(await downloaded(ana)).proofs == 2
-    clock.advance(hours=2)
+    clock.advance(minutes=61)
     await home.services.timekeeper.tick()
     assert await ana.events(type="deadline.expired")
 

@@ -72,7 +72,7 @@ async def test_each_reader_gets_the_story_as_it_stands_for_them(api, format):
     assert await found(game.gm) == [*story, *notes, *secrets, "Noted"]
     assert await found(game.ana, notes="false") == story
     assert "Fog rises" not in await words(game.bea, format, f"/scenes/{game.cellar}/transcript")
-    assert "Este texto se borró" in await words(game.ana, format, lang="es")
+    assert "Este texto se ha borrado" in await words(game.ana, format, lang="es")
     assert (await game.ana.get(f"/scenes/{game.cellar}/transcript", format=format)).status == 404
 
 
