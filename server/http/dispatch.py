@@ -55,9 +55,8 @@ def dispatcher(route: Route) -> Callable[[web.Request], Awaitable[web.StreamResp
             limits.commands.take(account)
         elif route.socket:
             limits.sockets.take(account)
-        async with (limits.sockets_at_once if route.socket else limits.requests_at_once).turn(
-            (account, lane)
-        ):
+        at_once = limits.sockets_at_once if route.socket else limits.requests_at_once
+        async with at_once.turn((account, lane)):
             if not writes and call.request.transport is None:
                 # The caller left while it waited.
                 raise BAD_REQUEST()
