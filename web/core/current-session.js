@@ -10,7 +10,8 @@ export let session = null;
 /** @type {Emitter<{opened: Session, outdated: null}>} `outdated` asks for the page to be loaded again. */
 export const sessionEvents = new Emitter();
 
-const WATCHDOG = "/static/record/watchdog.js";
+/** @type {Session | null} */
+let guarded = null;
 
 /**
  * @param {string} id
@@ -31,8 +32,16 @@ export async function enterCampaign(id, signal) {
   opened.on("reset", () => sessionEvents.emit("outdated", null));
   opened.on("gone", () => viewAs(id, null));
   sessionEvents.emit("opened", opened);
-  if (!viewingAs) import(WATCHDOG).then(({ watch }) => opened.signal.aborted || watch(opened));
   return opened;
+}
+
+/** Start checking the host's dice and history. It works in the background, so it waits for the first page. */
+export async function startWatchdog() {
+  const watched = session;
+  if (!watched || watched.viewingAs || watched === guarded) return;
+  guarded = watched;
+  const { watch } = await import("../record/watchdog.js");
+  if (!watched.signal.aborted) watch(watched);
 }
 
 export function leaveCampaign() {

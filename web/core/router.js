@@ -2,7 +2,7 @@
 
 import { account, forgetAccount } from "./account.js";
 import { apiEvents, notFound, Problem } from "./api.js";
-import { enterCampaign, leaveCampaign, sessionEvents } from "./current-session.js";
+import { enterCampaign, leaveCampaign, sessionEvents, startWatchdog } from "./current-session.js";
 import { closeDialogs } from "./dialogs.js";
 import { patch, region } from "./dom.js";
 import { t } from "./language.js";
@@ -114,6 +114,7 @@ async function show({ focus }) {
     heading.focus({ preventScroll: true });
   }
   main.removeAttribute("aria-busy");
+  startWatchdog();
   await page?.onFragment(location.hash.slice(1));
 }
 

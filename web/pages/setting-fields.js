@@ -45,8 +45,9 @@ export function campaignDeadlineField(seconds) {
 /**
  * @param {Setting} setting
  * @param {any} value
+ * @param {Record<string, string>} [labels] The system's own names, in the reader's language.
  */
-export function settingField(setting, value) {
+export function settingField(setting, value, labels = {}) {
   const { label, type, least } = setting;
   const name = `settings.${setting.name}`;
   switch (type) {
@@ -66,24 +67,27 @@ export function settingField(setting, value) {
     case "names":
       return textArea(label, name, { value: value.join("\n"), rows: 3, hint: t("One on each line.") });
     default:
-      return tableField(setting, name, value);
+      return tableField(setting, name, value, labels);
   }
 }
 
 /**
  * @param {Setting[]} settings
  * @param {Values} values
+ * @param {Record<string, string>} [labels]
  */
-export function readSettings(settings, values) {
-  return Object.fromEntries(settings.map((setting) => [setting.name, readSetting(setting, values)]));
+export function readSettings(settings, values, labels = {}) {
+  return Object.fromEntries(settings.map((setting) => [setting.name, readSetting(setting, values, labels)]));
 }
 
 /**
  * @param {Setting} setting
  * @param {Values} values
+ * @param {Record<string, string>} labels
  */
-function readSetting({ name: own, type }, values) {
-  const name = `settings.${own}`;
+function readSetting(setting, values, labels) {
+  const { type } = setting;
+  const name = `settings.${setting.name}`;
   const tidy = (/** @type {string} */ text) => text.trim().replace(/\s+/g, " ");
   if (type === "choice") return values.text(name);
   if (type === "boolean") return values.checked(name);
@@ -92,9 +96,11 @@ function readSetting({ name: own, type }, values) {
   const given = values.list(`${name}.value`);
   const read = (/** @type {string} */ text) =>
     type === "choices" ? text : text === "" ? null : Number(text);
+  const storedName = (/** @type {string} */ shown) =>
+    Object.keys(setting.default).find((key) => shownName(setting, key, labels) === shown) ?? shown;
   const rows = values
     .list(name)
-    .flatMap((key, index) => (tidy(key) ? [[tidy(key), read(given[index])]] : []));
+    .flatMap((key, index) => (tidy(key) ? [[storedName(tidy(key)), read(given[index])]] : []));
   const table = Object.fromEntries(rows);
   if (Object.keys(table).length < rows.length) {
     throw new Problem({ field: name, detail: t("Two rows have the same name.") });
@@ -107,8 +113,9 @@ function readSetting({ name: own, type }, values) {
  * @param {Setting} setting
  * @param {string} name
  * @param {Record<string, any>} table
+ * @param {Record<string, string>} labels
  */
-function tableField(setting, name, table) {
+function tableField(setting, name, table, labels) {
   const row = (/** @type {string} */ key, /** @type {any} */ value) => {
     const valueLabel = setting.type === "limits" ? t("Maximum, if any") : t("Value");
     return h(
@@ -123,7 +130,7 @@ function tableField(setting, name, table) {
   const rows = h(
     "div",
     { class: "rows" },
-    Object.entries(table).map(([key, value]) => row(key, value)),
+    Object.entries(table).map(([key, value]) => row(shownName(setting, key, labels), value)),
   );
   const add = () => rows.appendChild(row("", null)).querySelector("input")?.focus();
   return h(
@@ -138,6 +145,16 @@ function tableField(setting, name, table) {
       h("span", { class: "hint" }, t("Clear a name to remove its row.")),
     ),
   );
+}
+
+/**
+ * The rows that a system comes with are translated. Those that people add stay as they wrote them.
+ * @param {Setting} setting
+ * @param {string} key
+ * @param {Record<string, string>} labels
+ */
+function shownName(setting, key, labels) {
+  return Object.hasOwn(setting.default, key) ? (labels[key] ?? key) : key;
 }
 
 /** @param {Setting} setting */

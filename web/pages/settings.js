@@ -21,7 +21,7 @@ const WEEKDAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "satur
 export async function render(page) {
   const { session } = page;
   if (!session.isGm) throw notFound();
-  /** @type {{title: string, settings: Setting[]}} */
+  /** @type {{title: string, settings: Setting[], labels: Record<string, string>}} */
   const guide = await session.get("/system");
   const { title, language, settings } = session.state.campaign;
   const action = async (/** @type {Values} */ values) => {
@@ -30,7 +30,7 @@ export async function render(page) {
       title: values.text("title"),
       language: values.text("language"),
       settings: {
-        ...readSettings(guide.settings, values),
+        ...readSettings(guide.settings, values, guide.labels),
         deadline_seconds: values.number("settings.deadline_seconds") ?? null,
         reminder_seconds: values.number("settings.reminder_seconds") ?? null,
         time_zone: values.text("settings.time_zone"),
@@ -68,7 +68,7 @@ export async function render(page) {
         { value: settings.time_zone },
       ),
       h("h2", null, guide.title),
-      guide.settings.map((setting) => settingField(setting, settings[setting.name])),
+      guide.settings.map((setting) => settingField(setting, settings[setting.name], guide.labels)),
     ),
     h("h2", null, t("Holidays")),
     page.live(() => holidays(session)),

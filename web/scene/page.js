@@ -9,16 +9,18 @@ import { t } from "../core/language.js";
 import { announce } from "../core/notices.js";
 import { avatar, characterName } from "../core/people.js";
 import { eventDetail, objectTo, openAffairs, sceneTools } from "../mechanics/index.js";
-import { openEventMenu, openHistory } from "../story/actions.js";
 import { currentOf, isBookkeeping } from "../story/entries.js";
 import { earlierButton, laterButton } from "../story/paging.js";
 import { onlyFor } from "../story/post.js";
 import { storyNodes } from "../story/story.js";
 import { Stretch } from "../story/stretch.js";
 import { Composer } from "../writing/composer.js";
-import { askToPause, openSceneMenu } from "./menu.js";
 import { followReader } from "./reading.js";
 import { standing } from "./standing.js";
+
+// Menus are fetched when one is first opened.
+const eventActions = () => import("../story/actions.js");
+const sceneActions = () => import("./menu.js");
 
 /** @param {Page} page */
 export async function render(page) {
@@ -61,8 +63,11 @@ export async function render(page) {
     firstUnread: unread.first_unread,
     detail: (/** @type {LogEvent} */ event) => eventDetail(session, scene(), event),
     onMenu: (/** @type {LogEvent} */ event) =>
-      openEventMenu(session, event, replies(session, scene(), composer, event)),
-    onHistory: (/** @type {LogEvent} */ event) => attempt(() => openHistory(session, event)),
+      attempt(async () =>
+        (await eventActions()).openEventMenu(session, event, replies(session, scene(), composer, event)),
+      ),
+    onHistory: (/** @type {LogEvent} */ event) =>
+      attempt(async () => (await eventActions()).openHistory(session, event)),
   });
   return [
     page.live(() => heading(page, scene())),
@@ -104,7 +109,7 @@ function heading(page, scene) {
     { class: "scene-heading" },
     scene.kind === "joint" && h("p", { class: "small muted" }, t("Joint scene")),
     page.heading(scene.title),
-    button("⋯", () => openSceneMenu(page.session, scene), {
+    button("⋯", async () => (await sceneActions()).openSceneMenu(page.session, scene), {
       class: "quiet more",
       "aria-label": t("Options"),
     }),
@@ -127,8 +132,13 @@ function tools(session, scene) {
     h(
       "div",
       { class: "row spread" },
-      button(t("Scene options"), () => openSceneMenu(session, scene), { class: "quiet" }),
-      open && button(t("Safety pause"), () => askToPause(session, scene), { class: "quiet" }),
+      button(t("Scene options"), async () => (await sceneActions()).openSceneMenu(session, scene), {
+        class: "quiet",
+      }),
+      open &&
+        button(t("Safety pause"), async () => (await sceneActions()).askToPause(session, scene), {
+          class: "quiet",
+        }),
     ),
   );
 }
