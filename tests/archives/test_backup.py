@@ -70,13 +70,13 @@ async def test_it_overwrites_nothing_by_accident(sqlite_url, tmp_path):
 async def test_the_documented_restore_on_postgres(start_app, postgres_cluster, postgres_url, tmp_path):
     game = await Game.start((await start_app(postgres_url)).api)
     await game.ana.do("post_turn", scene=game.scene, text="Heron")
-    dump, empty = tmp_path / "relato.dump", postgres_cluster.create_database()
+    dump, target = tmp_path / "relato.dump", postgres_cluster.create_database()
     for program, *arguments in (
         ["pg_dump", "--format=custom", "--exclude-table-data=seeds", f"--file={dump}", postgres_url],
-        ["pg_restore", f"--dbname={empty}", dump],
+        ["pg_restore", "--clean", "--if-exists", f"--dbname={target}", dump],
     ):
         await asyncio.to_thread(subprocess.run, [find_programs() / program, *arguments], check=True)
-    game.ana.api.url = (await start_app(empty)).api.url
+    game.ana.api.url = (await start_app(target)).api.url
     assert len(await game.ana.events(type="seed.replaced")) == 3
     await game.ana.do("post_turn", scene=game.scene, text="Heron [[1d6]]")
     assert len((await game.ana.get("/search", q="heron"))["events"]) == 2
