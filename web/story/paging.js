@@ -28,7 +28,7 @@ export function laterButton(stretch) {
 }
 
 /**
- * Call it as the page scrolls. The top is left alone once in view, so that the heading can be reached.
+ * Call it as the page scrolls. Nothing loads at the very top, so that the heading can be reached.
  * @param {Stretch} stretch
  */
 export function loadWhatIsNear(stretch) {
@@ -36,5 +36,5 @@ export function loadWhatIsNear(stretch) {
   const top = document.querySelector(".earlier")?.getBoundingClientRect().bottom ?? -Infinity;
   const bottom = document.querySelector(".later")?.getBoundingClientRect().top ?? Infinity;
   if (bottom > 0 && bottom < innerHeight + NEAR_PIXELS) stretch.loadLater().catch(ignoreProblem);
-  else if (top < 0 && top > -NEAR_PIXELS) stretch.loadEarlier().catch(ignoreProblem);
+  else if (scrollY > 0 && top > -NEAR_PIXELS) stretch.loadEarlier().catch(ignoreProblem);
 }

@@ -98,7 +98,9 @@ export class Draft extends Emitter {
       this.discard();
       return reply;
     } catch (error) {
-      if (!(error instanceof Problem) || error.code !== "id_reused") throw error;
+      if (!(error instanceof Problem)) throw error;
+      if (error.status === 422) error.field ??= "text";
+      if (error.code !== "id_reused") throw error;
       this.edit({ id: randomId(), dice: undefined });
       const detail = t(
         "This draft was already posted, perhaps in an earlier form. Look before you post it again.",

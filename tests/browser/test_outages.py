@@ -1,0 +1,76 @@
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.scenes import Stage, post_with, story, write
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+async def test_a_draft_survives_a_killed_server_and_is_posted_once(person, start_server, sqlite_url):
+    server = start_server(sqlite_url)
+    stage = await Stage.set(person, device={"server": server})
+    ana, box = stage.ana, stage.ana.field("Your post")
+    ana.allow_errors()
+    await stage.gather(ana)
+    await box.press_sequentially("Mira steps into")
+    server.kill()
+    await box.press_sequentially(" the river [[1d10]].")
+    await expect(ana.page.get_by_text("Reconnecting…")).to_be_visible()
+    await ana.button("Post").click()
+    await expect(ana.page.get_by_role("alert")).to_contain_text("cannot be reached")
+
+    server.start()
+    await ana.page.reload()
+    await expect(box).to_have_value("Mira steps into the river [[1d10]].")
+    await ana.button("Post").click()
+    await expect(box).to_have_value("")
+    assert await stage.texts() == ["Mira steps into the river [[1d10]]."]
+
+
+async def test_a_post_whose_reply_was_lost_is_not_repeated_from_another_device(person):
+    stage = await Stage.set(person)
+    phone = stage.ana
+    phone.allow_errors()
+
+    async def lose_the_reply(route):
+        await route.fetch()
+        await route.abort()
+
+    await stage.gather(phone)
+    await phone.page.route("**/api/**/commands*", lose_the_reply)
+    await phone.field("Your post").fill("Mira jumps [[1d10]].")
+    await phone.button("Post").click()
+    await expect(phone.page.get_by_role("alert")).to_be_visible()
+    await expect(phone.page.get_by_text("Draft saved")).to_be_visible()
+
+    laptop = await person(same_as=phone)
+    await stage.gather(laptop)
+    await expect(laptop.field("Your post")).to_have_value("Mira jumps [[1d10]].")
+    await laptop.button("Post").click()
+    await expect(laptop.field("Your post")).to_have_value("")
+    assert await stage.texts() == ["Mira jumps [[1d10]]."]
+    assert len(await stage.table.events(type="roll.made")) == 1
+
+    await phone.page.unroute("**/api/**/commands*")
+    await stage.gather(phone)
+    await expect(phone.field("Your post")).to_have_value("")
+
+
+async def test_a_reader_who_was_offline_catches_up(person):
+    stage = await Stage.set(person, order="fixed")
+    ben = stage.ben
+    ben.allow_errors()
+    turn = await stage.say(stage.gm, "Before the tunnel.")
+    await stage.gather(ben)
+    await ben.context.set_offline(True)
+    await expect(ben.page.get_by_text("You are offline.")).to_be_visible()
+    await stage.table.send(stage.gm, "amend_turn", turn=turn, version=1, text="Just before the tunnel.")
+    await stage.say(stage.ana, "In the tunnel.", character=stage.mira)
+    await expect(post_with(ben, "In the tunnel.")).to_have_count(0)
+
+    await ben.context.set_offline(False)
+    await expect(ben.page.get_by_text("Your move")).to_be_visible()
+    await write(ben, "After the tunnel.")
+    told = ["Just before the tunnel.", "In the tunnel.", "After the tunnel."]
+    await expect(story(ben).locator(".prose")).to_have_text(told)
+    await expect(ben.page.locator("#banners")).to_be_empty()
