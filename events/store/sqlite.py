@@ -66,7 +66,8 @@ class SqliteDatabase:
         self._writing = False
         self._batches: queue.SimpleQueue[list[Write] | None] = queue.SimpleQueue()
         self._writer: threading.Thread | None = None
-        self._scrub_due = False
+        # A WAL is left by a crash, which may have come between an erasure and its scrubbing.
+        self._scrub_due = Path(f"{self.path}-wal").exists()
         self._reads_waiting = 0
         self._reading_threads = ThreadPoolExecutor(READERS, "sqlite-reader")
         self._idle_readers: list[Connection] = []
