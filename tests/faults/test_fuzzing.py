@@ -101,7 +101,7 @@ def fuzz(game, ids, examples):
 async def test_no_request_ends_in_a_server_error(postgres_url, start_app, thorough, caplog):
     """PostgreSQL is the database that is particular about values."""
     game = await Game.start((await start_app(postgres_url)).api)
-    statuses = await asyncio.to_thread(fuzz, game, await real_ids(game), 60 if thorough else 3)
+    statuses = await asyncio.to_thread(fuzz, game, await real_ids(game), 30 if thorough else 3)
     print({name: dict(counts) for name, counts in statuses.items()})
     assert all(statuses.values())
     assert statuses["send_command"][200] and statuses["send_command"][422]

@@ -2,13 +2,14 @@
 
 import asyncio
 import resource
-from contextlib import suppress
+import shutil
+import subprocess
 from functools import partial
 
 import pytest
-from yarl import URL
 
 from events.store import log
+from tests.faults.relay import Relay
 from tests.faults.writers import Writers, persist, post, through, whole_log
 from tests.support.api import Api
 from tests.support.game import Game
@@ -105,6 +106,29 @@ async def test_sqlite_on_a_full_disk(sqlite_url, start_server, http, tmp_path):
     assert "ERROR" not in server.output
 
 
+async def test_an_erasure_cut_short_by_a_crash_is_finished_at_the_next_start(
+    sqlite_url, start_app, tmp_path, monkeypatch
+):
+    app = await start_app(sqlite_url)
+    game = await Game.start(app.api)
+    seq = (await send(game.ana, post(game, "regrettable")))["seq"]
+    # The files as a crash would leave them, after the commit and before they are scrubbed.
+    monkeypatch.setattr(app.services.database, "scrub", lambda: asyncio.sleep(0))
+    await game.ana.do("erase_text", event=seq)
+    left = tmp_path / "left"
+    left.mkdir()
+    for name in ("relato.db", "relato.db-wal"):
+        shutil.copy(tmp_path / name, left)
+
+    def holds_the_text():
+        # In another process: closing a file here would drop SQLite's locks on it.
+        return subprocess.run(["grep", "-rq", "regrettable", left]).returncode == 0
+
+    assert holds_the_text()
+    await start_app(f"sqlite:///{left}/relato.db")
+    await eventually(lambda: not holds_the_text())
+
+
 async def test_postgresql_reports_a_full_disk_in_the_middle_of_a_command(
     postgres_url, postgres_cluster, start_app
 ):
@@ -135,35 +159,30 @@ async def test_deadlines_are_still_kept_after_a_query_fails(
     await eventually(lambda: game.gm.events(type="deadline.expired"))
 
 
-class Relay:
-    """Stands before PostgreSQL. When `armed`, it passes on the next COMMIT and hangs up before the answer."""
-
-    def __init__(self, port):
-        self.port, self.armed = port, False
-
-    async def __call__(self, from_client, to_client):
-        from_server, to_server = await asyncio.open_connection("127.0.0.1", self.port)
-        committing = False
-
-        async def pump(reader, writer):
-            nonlocal committing
-            with suppress(ConnectionError):
-                while (data := await reader.read(65536)) and not (committing and writer is to_client):
-                    if self.armed and writer is to_server and b"COMMIT" in data:
-                        self.armed, committing = False, True
-                    writer.write(data)
-            writer.close()
-
-        await asyncio.gather(pump(from_client, to_server), pump(from_server, to_client))
+@pytest.fixture
+async def relay(postgres_url):
+    async with Relay(postgres_url) as started:
+        yield started
 
 
-async def test_a_commit_whose_answer_is_lost_is_found_by_the_retry(postgres_url, postgres_cluster, start_app):
-    relay = Relay(postgres_cluster.port)
-    listening = await asyncio.start_server(relay, "127.0.0.1", 0)
-    app = await start_app(str(URL(postgres_url).with_port(listening.sockets[0].getsockname()[1])))
+async def test_connections_that_fall_silent_are_given_up(relay, start_app, monkeypatch):
+    """As after a failover or a cut cable, where nothing ever says that they are closed."""
+    monkeypatch.setattr("events.store.postgres.STATEMENT_SECONDS", 1)
+    app = await start_app(relay.url)
+    game = await Game.start(app.api)
+    await asyncio.gather(*(game.gm.events() for _ in range(12)))
+    async with Writers([game], [app.api.url]).writing() as writers:
+        await writers.progress(5)
+        relay.silence_open_connections()
+        await writers.progress(10)
+    await writers.audit(app.api.url)
+
+
+async def test_a_commit_whose_answer_is_lost_is_found_by_the_retry(relay, start_app):
+    app = await start_app(relay.url)
     game = await Game.start(app.api)
     listener = await game.bea.listen()
-    command, relay.armed = post(game, "Once [[1d1000000]]"), True
+    command, relay.cut_next_commit = post(game, "Once [[1d1000000]]"), True
     assert_unavailable(await send(game.ana, command))
     committed = await app.services.database.read(partial(log.last_seq, campaign=game.id))
     assert committed > listener.state["seq"]
@@ -171,5 +190,3 @@ async def test_a_commit_whose_answer_is_lost_is_found_by_the_retry(postgres_url,
     reply, _failures = await persist([game.ana], command)
     assert reply["seq"] == committed == (await game.gm.state())["seq"]
     assert await heard_until(listener, committed) == [event["seq"] for event in reply["events"]]
-    await app.stop()
-    listening.close()

@@ -1,0 +1,176 @@
+"""Random commands about prose, secrets, scenes, pace and members, and an account of who may read what.
+
+Every text holds a word of its own. The account is kept from the commands alone, not by the server's filter.
+"""
+
+import re
+from dataclasses import dataclass, field
+from datetime import timedelta
+from itertools import count
+
+MARKED_WORD = re.compile(r"marked\d+x")
+
+
+@dataclass
+class Writing:
+    """Its `readers` may read it and, if it is `open`, so may everyone in its scene."""
+
+    word: str
+    author: str
+    scene: str | None
+    readers: set[str]
+    open: bool
+    seq: int
+    turn: str | None = None
+    erased: bool = False
+    passages: list["Writing"] = field(default_factory=list)
+
+
+class StoryPlay:
+    """Each maker gives (actor, type, fields), and perhaps what to note if the command is accepted."""
+
+    def __init__(self, table, names, random, clock):
+        self.table, self.names, self.random, self.clock = table, names, random, clock
+        self.writings = {}
+        self.admitted = {}
+        self._numbers = count()
+
+    def may_read(self, member, word):
+        """For someone who is not a GM."""
+        writing = self.writings[word]
+        in_scene = self.admitted.get(writing.scene)
+        return member in writing.readers or (writing.open and (in_scene is None or member in in_scene))
+
+    def command(self):
+        makers = [self._post] * 4 + [self._open, self._scene, self._pace, self._vote, self._note]
+        return self._pick(makers + [self._edit, self._reveal] * 2 * bool(self.writings))()
+
+    def erasure(self):
+        writing = self._pick(self.writings.values())
+
+        def note(_reply):
+            for each in (writing, *writing.passages):
+                each.erased = True
+
+        return self._pick([writing.author, self.table.gm]), "erase_text", {"event": writing.seq}, note
+
+    def _pick(self, items):
+        return self.random.choice(list(items))
+
+    def _member(self):
+        return self._pick(self.names)
+
+    def _some_members(self):
+        return self.random.sample(list(self.names), self.random.randint(0, 2))
+
+    def _some_scene(self):
+        return self._pick([self.table.scene, *list(self.table.live.scenes)[-3:]])
+
+    def _word(self):
+        return f"marked{next(self._numbers)}x"
+
+    def _keep(self, reply, type, word, author, scene, readers):
+        event = next(event for event in reply["events"] if event["type"] == type)
+        self.writings[word] = Writing(
+            word, author, scene, {author, *(readers or ())}, readers is None, event["seq"]
+        )
+        return self.writings[word]
+
+    def _post(self):
+        actor, scene, word, aside = self._member(), self._some_scene(), self._word(), self._word()
+        fields = {"scene": scene, "text": f"{word} {self._pick(['', '[[2d6!]]', '@Ana'])}"}
+        fields |= self._pick([{}, {}, {"ooc": True}, {"extra": "Ferryman"}])
+        kind, others = self._pick(["open", "whisper", "passage"]), self._some_members()
+        if kind == "whisper":
+            fields["to"] = others
+        elif kind == "passage":
+            named = "=" + ", ".join(self.names[member] for member in others) if others else ""
+            fields["text"] += f" [private{named}]{aside}[/private]"
+
+        def note(reply):
+            turn = self._keep(reply, "turn.posted", word, actor, scene, fields.get("to"))
+            turn.turn = reply["created"]
+            if kind == "passage":
+                turn.passages.append(self._keep(reply, "passage.posted", aside, actor, scene, others))
+
+        return actor, "post_turn", fields, note
+
+    def _note(self):
+        gm, word = self.table.gm, self._word()
+        return gm, "write_note", {"text": word}, lambda r: self._keep(r, "note.written", word, gm, None, [])
+
+    def _edit(self):
+        writing = self._pick(self.writings.values())
+        turn = {"turn": writing.turn or "none"}
+        if self.random.random() < 0.3:
+            return self._pick([writing.author, self._member()]), "retract_turn", turn
+        version = self.random.randint(1, 2)
+        return writing.author, "amend_turn", turn | {"version": version, "text": f"{writing.word} again"}
+
+    def _reveal(self):
+        to = self._pick([None, self._some_members(), self._some_members()])
+        if self.admitted and self.random.random() < 0.3:
+            scene = self._pick(self.admitted)
+            return self.table.gm, "reveal", {"scene": scene, "to": to}, lambda _: self._admit(scene, to)
+        writing = self._pick(self.writings.values())
+
+        def note(_reply):
+            writing.readers |= set(to or ())
+            writing.open |= to is None
+
+        return self._pick([writing.author, self._member()]), "reveal", {"event": writing.seq, "to": to}, note
+
+    def _admit(self, scene, members):
+        if self.admitted.get(scene) is not None:
+            self.admitted[scene] = None if members is None else self.admitted[scene] | set(members)
+
+    def _open(self):
+        actor, characters = self._member(), self.table.live.characters
+        cast = self.random.sample(list(characters), self.random.randint(1, 3))
+        fields = {"title": "Elsewhere", "characters": cast, "secret": self.random.random() < 0.6}
+        fields |= self._pick([{"kind": "joint"}, {"order": "rounds"}, {"order": "fixed"}, {}])
+
+        def note(reply):
+            if fields["secret"]:
+                self.admitted[reply["created"]] = {actor, *(characters[key].owner for key in cast)}
+
+        return actor, "open_scene", fields, note
+
+    def _scene(self):
+        gm, scene = self.table.gm, self._some_scene()
+        character = self._pick(self.table.live.characters.values())
+        place, cast = {"scene": scene}, {"scene": scene, "character": character.id}
+        choices = [
+            (gm, "join_scene", cast, lambda _: self._admit(scene, [character.owner])),
+            (self._member(), "pass_turn", place),
+            (gm, "change_scene", place | {"order": self._pick(["free", "free", "rounds", "fixed"])}),
+            (self._member(), "roll_dice", place | {"expression": "4d6kh3", "to": self._some_members()}),
+        ]
+        if scene != self.table.scene:
+            choices += [(gm, "leave_scene", cast), (gm, "close_scene", place), (gm, "reopen_scene", place)]
+        return self._pick(choices)
+
+    def _pace(self):
+        gm, state = self.table.gm, self.table.live
+        if paused := [scene.id for scene in state.scenes.values() if scene.paused]:
+            return gm, "resume_scene", {"scene": paused[0]}
+        away = {"until": (self.clock() + timedelta(minutes=90)).isoformat()}
+        return self._pick(
+            [
+                (self._member(), "declare_absence", away | self._pick([{}, {"stand_in": self._member()}])),
+                (self._member(), "end_absence", {}),
+                (self._member(), "pause_scene", {"scene": self._some_scene()}),
+                (gm, "resume_deadlines" if state.campaign.deadlines_paused else "pause_deadlines", {}),
+                (gm, "change_campaign", {"settings": {"deadline_seconds": self._pick([1800, 3600])}}),
+            ]
+        )
+
+    def _vote(self):
+        state = self.table.live
+        if state.votes:
+            vote = self._pick(state.votes.values())
+            return self._member(), "cast_ballot", {"vote": vote.id, "option": self._pick(vote.options)}
+        if state.conflicts:
+            return self._member(), "call_vote", {"conflict": self._pick(state.conflicts)}
+        poll = {"scene": self._some_scene(), "text": "Which way?", "options": ["North", "South"]}
+        return self._member(), "call_vote", poll

@@ -1,0 +1,88 @@
+"""A state machine of play and mishaps. The server's dice and ids are its own, so failures are not shrunk."""
+
+import asyncio
+from collections import Counter
+from itertools import count
+from operator import methodcaller
+
+import pytest
+from hypothesis import HealthCheck, Phase, note, seed, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+
+from tests.faults.long_game import LongGame
+
+MISHAPS = (
+    methodcaller("wait", minutes=35),
+    methodcaller("erase"),
+    methodcaller("reseat", role="gm"),
+    methodcaller("reconnect"),
+    methodcaller("restart", rebuild=False),
+    methodcaller("repeat"),
+    methodcaller("wait", minutes=61),
+    methodcaller("reseat", role="spectator"),
+    methodcaller("remove_and_invite_back"),
+    methodcaller("restart", rebuild=True),
+    methodcaller("reseat", role="player"),
+    methodcaller("read_everything"),
+)
+
+
+class Campaign(RuleBasedStateMachine):
+    """Mishaps are dealt from a deck, so that even a short run meets every one."""
+
+    def __init__(self, new_game):
+        super().__init__()
+        self.runner, self.new_game, self.game, self.deck = asyncio.Runner(), new_game, None, []
+
+    @initialize(chance=st.integers(0, 2**32))
+    def found(self, chance):
+        self.game = self.new_game(chance)
+        self.runner.run(self.game.start())
+
+    @rule(card=st.integers(0, len(MISHAPS) - 1))
+    def some_play_and_then_a_mishap(self, card):
+        self.deck = self.deck or list(MISHAPS)
+        mishap = self.deck.pop(card % len(self.deck))
+        note(mishap)
+        self.runner.run(self.game.play(6))
+        self.runner.run(mishap(self.game))
+
+    @invariant()
+    def the_log_is_whole_and_secrets_are_kept(self):
+        self.runner.run(self.game.check())
+
+    def teardown(self):
+        with self.runner:
+            if self.game:
+                self.runner.run(self.game.stop())
+
+
+@pytest.mark.parametrize(
+    ("system", "kind"), [("d10", "sqlite"), ("d6", "sqlite"), ("freeform", "sqlite"), ("d10", "postgres")]
+)
+def test_random_play(system, kind, request, tmp_path, thorough, caplog):
+    numbers, tally = count(), Counter()
+
+    def new_game(chance):
+        if kind == "sqlite":
+            return LongGame(f"sqlite:///{tmp_path}/{next(numbers)}.db", system, f"{kind} {chance}", tally)
+        cluster = request.getfixturevalue("postgres_cluster")
+        url = cluster.create_database()
+        request.addfinalizer(lambda: cluster.drop_database(url))
+        return LongGame(url, system, f"{kind} {chance}", tally)
+
+    run_state_machine_as_test(
+        seed(f"{system} {kind}")(lambda: Campaign(new_game)),
+        settings=settings(
+            max_examples=4 if thorough else 1,
+            stateful_step_count=len(MISHAPS) * (6 if thorough else 1) + 1,
+            phases=[Phase.generate],
+            database=None,
+            deadline=None,
+            suppress_health_check=list(HealthCheck),
+        ),
+    )
+    assert len(tally) >= 10, "too few kinds of command were accepted for this to be play"
+    assert not [record.getMessage() for record in caplog.records if record.levelname == "ERROR"]
+    print(f"{tally.total()} commands of {len(tally)} types")
