@@ -16,7 +16,7 @@ from server.rules.lookups import (
     whisper_audience,
 )
 from server.rules.play import Play
-from server.rules.problems import Problem
+from server.rules.problems import Problem, Refusal
 
 TOO_MANY_DICE_IN_POST = Problem(
     "too_many_dice_in_post", 422, "The rolls of one post can have {limit} dice in all."
@@ -38,7 +38,13 @@ def roll_dice(play: Play, command: RollDice) -> None:
     scene = find_running_scene(play, command.scene)
     character = None if command.character is None else find_managed_character(play, command.character)
     to = whisper_audience(play, command.to, scene_audience(play.state, scene.id))
-    [expression] = read_expressions(play, [command.expression], character)
+    try:
+        [expression] = read_expressions(play, [command.expression], character)
+    except Refusal as refusal:
+        # The notation knows the place of a fault, but not which field it was typed in.
+        if "position" in refusal.params:
+            refusal.params["field"] = "expression"
+        raise
     roll = play.new_id("r")
     if character is not None:
         introduce(play, character.id, scene.id, to)

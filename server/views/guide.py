@@ -65,6 +65,7 @@ class GuideView(Struct):
     attribute_choice: Literal["terms", "side", "optional"]
     expressions: bool
     passive_sides: bool
+    passive_sets_difficulty: bool
     damage: str | None
     second_skill: bool
     automatic_success: bool
@@ -101,6 +102,7 @@ def guide_view(guide: Guide, translator: Translator) -> GuideView:
         attribute_choice=guide.attribute_choice,
         expressions=guide.expressions,
         passive_sides=guide.passive_sides,
+        passive_sets_difficulty=guide.passive_sets_difficulty,
         damage=guide.damage,
         second_skill=guide.second_skill,
         automatic_success=guide.automatic_success,

@@ -108,6 +108,8 @@ class Guide(Struct, frozen=True, kw_only=True):
     attribute_choice: Literal["terms", "side", "optional"] = "side"
     expressions: bool = False
     passive_sides: bool = True
+    # A passive side's sheet gives the difficulty, so the terms name none, and a defender is always passive.
+    passive_sets_difficulty: bool = False
     # The default damage of an attack, where damage is rolled.
     damage: str | None = None
     second_skill: bool = False

@@ -77,6 +77,7 @@ class D6(System):
             difficulties=DIFFICULTIES,
             attack_attributes=tuple(ATTRIBUTES),
             attribute_choice="terms",
+            passive_sets_difficulty=True,
             damage=damage.DEFAULT,
             second_skill=True,
             automatic_success=True,
