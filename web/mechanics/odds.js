@@ -64,7 +64,16 @@ export function oddsShown(odds) {
 function sideOdds({ name, bonuses, outcomes }) {
   const chances = BEST_FIRST.flatMap((grade) => {
     const chance = outcomes[grade];
-    return chance?.value ? [h("li", { class: grade }, gradeName(grade), " ", chanceShown(chance))] : [];
+    return chance?.value
+      ? [
+          h(
+            "li",
+            { class: grade },
+            h("span", null, gradeName(grade), " ", chanceShown(chance)),
+            h("meter", { value: chance.value, "aria-hidden": true }),
+          ),
+        ]
+      : [];
   });
   return [
     h("p", null, h("b", null, name), " ", h("span", { class: "muted" }, addedUp(bonuses))),
@@ -82,6 +91,5 @@ function chanceShown({ value, fraction }) {
   return [
     h("b", null, shown),
     rounded && fraction.length <= LONGEST_FRACTION && h("span", { class: "muted" }, ` (${fraction})`),
-    h("meter", { value, "aria-hidden": true }),
   ];
 }

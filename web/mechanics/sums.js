@@ -16,9 +16,7 @@ const MOST_DICE_SHOWN = 40;
  * @param {Check} check
  */
 export function checkSums(state, check) {
-  const sides = check.sides.filter(
-    (side) => side.roll || side.twist || side.outcome || hasRolled(check, side),
-  );
+  const sides = check.sides.filter((side) => hasResult(check, side));
   return (
     sides.length > 0 &&
     h(
@@ -43,8 +41,9 @@ export function gradeTag(grade) {
  * @param {Check} check
  * @param {Side} side
  */
-function hasRolled(check, side) {
-  return check.status === "open" && !side.passive && !side.awaited;
+function hasResult(check, side) {
+  if (side.passive) return side.escaped;
+  return Boolean(side.roll || side.twist || side.outcome) || (check.status === "open" && !side.awaited);
 }
 
 /**
@@ -97,7 +96,12 @@ function measure(check, { passive, total, against, margin }) {
 function rollSum(roll) {
   // An expression may multiply or count its dice, so the server's working is the only true sum.
   if (roll.expression !== null) return roll.sum;
-  return [diceShown(roll.dice), addedUp(roll.bonuses), " = ", h("b", null, figure(roll.total))];
+  const dice = roll.dice.map((die, place) => [
+    place > 0 && die.purpose !== "reroll" && "+ ",
+    dieShown(die),
+    " ",
+  ]);
+  return [dice, addedUp(roll.bonuses), " = ", h("b", null, figure(roll.total))];
 }
 
 /** @param {Die} die */

@@ -41,6 +41,7 @@
  * @property {"terms" | "side" | "optional"} attribute_choice
  * @property {boolean} expressions
  * @property {boolean} passive_sides
+ * @property {boolean} passive_sets_difficulty
  * @property {string | null} damage
  * @property {boolean} second_skill
  * @property {boolean} automatic_success

@@ -15,7 +15,7 @@ import {
   waitLine,
   waitsForMe,
 } from "./parts.js";
-import { rollBuilders } from "./roll-builder.js";
+import { rollBuilders, rollButtons } from "./roll-builder.js";
 import { termsShown, termsTitle } from "./terms.js";
 
 /**
@@ -45,6 +45,7 @@ export function checkCard(context, check, within = false) {
     check.status === "open" && !rolling && h("p", { class: "last-word" }, lastWord(check)),
     request && requestCard(context, request, true),
     buttonRow(
+      session && rollButtons({ ...context, session }, check),
       recourses(context, check),
       actionsOf(context, check, "void_check").map(() =>
         dialogButton(context, t("Void the check"), (open, seat) => open.voidCheck(seat, check), "quiet"),

@@ -56,8 +56,7 @@ export function offerCard(context, conflict, offer) {
   const own = { actions: conflict.actions.filter((action) => action.offer === offer.id) };
   const answers = actionsOf(context, own, "answer_offer");
   const reviews = actionsOf(context, own, "approve_offer");
-  const counter = (/** @type {typeof import("../dialogs/affairs.js")} */ open, /** @type {any} */ session) =>
-    open.makeOffer(session, conflict, offer);
+
   return card(
     context,
     {
@@ -71,7 +70,10 @@ export function offerCard(context, conflict, offer) {
     answersGiven(context, offer),
     buttonRow(
       answers.map((action) => answerButton(context, action, answers.length > 2)),
-      answers.length > 0 && dialogButton(context, t("Counter-offer"), counter),
+      answers.length > 0 &&
+        dialogButton(context, t("Counter-offer"), (open, session) =>
+          open.makeOffer(session, conflict, offer),
+        ),
       reviews.map((action) => sendButton(context, action.approve ? t("Allow it") : t("Refuse it"), action)),
       actionsOf(context, own, "withdraw_offer").map((action) =>
         sendButton(context, t("Withdraw the offer"), action, { class: "quiet" }),

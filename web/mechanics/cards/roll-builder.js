@@ -1,13 +1,13 @@
 // Building a roll by tapping an attribute and traits, with its odds.
 
 /** @import { Session } from "../../core/session.js" */
-/** @import { Action, Check, Context } from "../types.js" */
+/** @import { Check, Context } from "../types.js" */
 import { h } from "../../core/dom.js";
 import { t } from "../../core/language.js";
 import { characterName } from "../../core/people.js";
 import { liveOdds } from "../odds.js";
 import { rated, ratedTrait } from "../words.js";
-import { actionsOf, buttonRow, sendButton } from "./parts.js";
+import { actionsOf, sendButton } from "./parts.js";
 
 /** @typedef {{attribute?: string | null, traits: string[], stand: boolean}} Taps */
 
@@ -25,7 +25,6 @@ export function rollBuilders(context, check) {
   return [
     rolls.map(({ character }) => chips(context, check, character, rolls.length > 1)),
     liveOdds(context.session, check.scene, { check: check.id, choices }, check.terms, progress),
-    buttonRow(rolls.map((action, place) => rollButtons(context, check, { ...action, ...choices[place] }))),
   ];
 }
 
@@ -134,10 +133,12 @@ function chipRow(label, buttons) {
 /**
  * @param {Context & {session: Session}} context
  * @param {Check} check
- * @param {Action} action
  */
-function rollButtons(context, check, action) {
-  const { stand } = tapsOf(context.session, check, action.character);
-  const label = t("Roll for {name}", { name: characterName(context.state, action.character) });
-  return sendButton(context, label, { ...action, stand }, { class: "primary" });
+export function rollButtons(context, check) {
+  return actionsOf(context, check, "roll_check").map((action) => {
+    const { stand } = tapsOf(context.session, check, action.character);
+    const label = t("Roll for {name}", { name: characterName(context.state, action.character) });
+    const roll = { ...action, ...choiceOf(context, check, action.character), stand };
+    return sendButton(context, label, roll, { class: "primary" });
+  });
 }

@@ -1,6 +1,6 @@
 // The terms of a check, in words.
 
-/** @import { Bonus, Context, SideTerms, Terms } from "../types.js" */
+/** @import { Check, Context, SideTerms, Terms } from "../types.js" */
 import { h } from "../../core/dom.js";
 import { listed, t } from "../../core/language.js";
 import { characterName } from "../../core/people.js";
@@ -20,12 +20,14 @@ export function termsTitle({ state }, { kind, sides }) {
 /**
  * @param {Context} context
  * @param {Terms} terms
- * @param {{difficulty: number | null, difficulty_parts: Bonus[]}} [worked] The check, once the terms are one.
+ * @param {Check} [check] Once the terms have become one.
  */
-export function termsShown(context, terms, worked) {
-  const difficulty = worked?.difficulty_parts.length ? workedOut(worked) : asOffered(context, terms);
+export function termsShown(context, terms, check) {
+  const mayChoose = (/** @type {number} */ place) =>
+    !check || (check.phase === "roll" && check.sides[place].awaited);
+  const difficulty = check?.difficulty_parts.length ? workedOut(check) : asOffered(context, terms);
   const lines = [
-    ...terms.sides.map((side) => sideTerms(context, side)),
+    ...terms.sides.map((side, place) => sideTerms(context, side, mayChoose(place))),
     difficulty && [h("b", null, t("Difficulty")), ": ", difficulty],
     terms.damage && [h("b", null, t("Damage")), ": ", terms.damage],
     terms.second_skill && t("A second skill counts too"),
@@ -38,7 +40,7 @@ export function termsShown(context, terms, worked) {
   );
 }
 
-/** @param {{difficulty: number | null, difficulty_parts: Bonus[]}} check */
+/** @param {Check} check */
 function workedOut({ difficulty, difficulty_parts: parts }) {
   const total = figure(difficulty ?? 0);
   if (parts.length > 1) return `${addedUp(parts, true)} = ${total}`;
@@ -57,8 +59,9 @@ function asOffered({ guide }, { difficulty, difficulty_name, modifiers }) {
 /**
  * @param {Context} context
  * @param {SideTerms} side
+ * @param {boolean} mayChoose
  */
-function sideTerms(context, side) {
+function sideTerms(context, side, mayChoose) {
   const { state, guide } = context;
   const character = state.characters[side.character];
   const fixed = [
@@ -68,7 +71,10 @@ function sideTerms(context, side) {
   ].filter(Boolean);
   const bonuses = side.bonuses.map((bonus) => ({ ...bonus, label: labelOf(guide, bonus.name) }));
   const sum = `${fixed.join(" + ")} ${addedUp(bonuses, fixed.length === 0)}`.trim();
-  const words = [sum, side.passive ? t("does not roll") : leftOpen(context, side)].filter(Boolean);
+  const words = [sum, side.passive ? t("does not roll") : mayChoose && leftOpen(context, side)].filter(
+    Boolean,
+  );
+  if (words.length + side.on_success.length + side.on_failure.length === 0) return null;
   return [
     h("b", null, characterName(state, side.character)),
     words.length > 0 && `: ${words.join("; ")}`,

@@ -56,8 +56,8 @@ export function sideFields(company, candidates, initial, remove) {
 
   /** @param {Seat} seat */
   function arrange({ kind, place, count }) {
-    // Where damage is rolled, an attack goes against a fixed defence.
-    const mustBePassive = place === 1 && (kind === "task" || (kind === "attack" && guide.damage !== null));
+    const mustBePassive =
+      place === 1 && (kind === "task" || (kind === "attack" && guide.passive_sets_difficulty));
     passive.hidden = mustBePassive || !guide.passive_sides || place !== 1 || count !== 2;
     isPassive = mustBePassive || (!passive.hidden && controlOf(passive).checked);
     legend.textContent = roleOf(kind, place);

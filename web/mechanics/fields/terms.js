@@ -17,16 +17,14 @@ import {
   numberIn,
   numberInput,
   optional,
-  setChoices,
   textIn,
   tickedIn,
 } from "./controls.js";
 import { bonusFields } from "./effects.js";
 import { sideFields } from "./side.js";
 
-// Neither can be the name of a difficulty, which starts and ends with no space.
+// No difficulty has a name that starts with a space.
 const A_NUMBER = " number";
-const FROM_OPPONENT = " opponent";
 
 /**
  * @param {Session} session
@@ -104,7 +102,8 @@ export function termsFields(session, scene, company, { initial, own }) {
       (chosen === "task" && !own && guide.passive_sides && sides.length === 1)
     );
     adder.textContent = chosen === "task" ? t("Add someone who resists") : t("Add a side");
-    difficulty.arrange(!rivals && chosen !== "attack", sides.length > 1);
+    const fromSheet = sides.length > 1 && guide.passive_sets_difficulty;
+    difficulty.arrange(!rivals && !fromSheet && chosen !== "attack");
     modifiers.element.hidden = rivals;
     damage.hidden = chosen !== "attack" || guide.damage === null;
     secondSkill.hidden = !guide.second_skill;
@@ -173,27 +172,16 @@ function difficultyFields({ guide }, initial) {
     value: initial?.difficulty,
   });
   const element = h("div", { class: "fields" }, choice, number);
-  let wasResisted = false;
+  choice.hidden = named.length === 0;
   return {
     element,
-    /**
-     * @param {boolean} wanted
-     * @param {boolean} resisted
-     */
-    arrange(wanted, resisted) {
-      if (resisted !== wasResisted) {
-        setChoices(
-          choice,
-          resisted ? [...choices, { value: FROM_OPPONENT, label: t("Set by who resists") }] : choices,
-        );
-        wasResisted = resisted;
-      }
+    /** @param {boolean} wanted */
+    arrange(wanted) {
       element.hidden = !wanted;
-      choice.hidden = named.length === 0 && !resisted;
       number.hidden = textIn(choice) !== A_NUMBER;
     },
     read() {
-      if (element.hidden || textIn(choice) === FROM_OPPONENT) return undefined;
+      if (element.hidden) return undefined;
       return number.hidden ? textIn(choice) : numberIn(number);
     },
   };

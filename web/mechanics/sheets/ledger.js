@@ -66,11 +66,12 @@ export function poolsWithLedgers(session, guide, character) {
  */
 function ledgerTable(session, entries) {
   const rows = entries.toReversed().map(({ seq, at, by, value, cause, scene, why }) => {
-    const page = scene ? `${session.path}/s/${scene}` : `${session.path}/audit`;
+    const event = cause ?? seq;
+    const place = scene ? `s/${scene}#e${event}` : `audit?after=${event - 1}#events`;
     return h(
       "tr",
       { key: seq },
-      h("td", null, h("a", { href: `${page}#e${cause ?? seq}` }, why), timeTag(at)),
+      h("td", null, h("a", { href: `${session.path}/${place}` }, why), timeTag(at)),
       h("td", null, signed(by)),
       h("td", null, value),
     );

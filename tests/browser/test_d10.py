@@ -1,0 +1,108 @@
+"""The d10 system, played in browsers with real dice."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.browser.mechanics import Duel, cards, more, side, submit
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+ILSE = {"attributes": {"combat": 1, "power": 4}, "traits": [{"name": "Frost", "kind": "power", "level": 2}]}
+TORVALD = {
+    "attributes": {"combat": 12, "power": 2},
+    "traits": [{"name": "Stone skin", "kind": "power", "level": 1}],
+}
+
+
+async def test_a_fight_with_a_drained_power_and_a_twist(person):
+    duel = await Duel.start(person, ILSE, TORVALD)
+    gm, ana, bruno = duel.everyone
+    await more(bruno, "Sustain a power")
+    await submit(bruno, "Sustain it")
+    await gm.button("Pools").click()
+    await expect(gm.page.get_by_role("dialog")).to_contain_text("Sustaining Stone skin")
+    await expect(ana.page.locator(".note", has_text="Stone skin").first).to_be_visible()
+    await more(ana, "Drain a power")
+    await ana.field("Points").fill("2")
+    await submit(ana, "Drain it")
+    await expect(gm.page.get_by_role("dialog")).not_to_contain_text("Sustaining")
+    await expect(gm.page.locator("dialog .pool-value")).to_have_text(["2 of 4", "0", "1 of 2", "0"])
+    await submit(gm, "Close")
+
+    await gm.button("Call a check").click()
+    await gm.field("Attack").check()
+    await side(gm, "Defender").get_by_label("Attribute").select_option("combat")
+    assert await gm.barriers() == []
+    await submit(gm, "Call the check")
+    await ana.button("Combat 1").click()
+    await expect(cards(ana).locator(".odds")).to_contain_text("Ilse + Combat 1")
+    assert await ana.barriers() == []
+    await ana.button("Roll for Ilse").click()
+    await bruno.button("Take the result as it falls").click()
+    await bruno.button("Roll for Torvald").click()
+
+    # Her best, 11, is below his worst, 13.
+    await expect(ana.button("Accept the result")).to_be_visible()
+    await ana.button("Twist the plot").click()
+    await expect(ana.button("Put away")).to_be_visible()
+    face = (await duel.last("plot.twisted"))["die"]["faces"][0]
+    outcome, wounds = ("Fumble", [1, 0]) if face % 2 else ("Critical", [0, 2])
+    await duel.all_see(f"Plot twist: {face} → {outcome}")
+    assert [await duel.pool(fighter, "wounds") for fighter in (duel.ilse, duel.torvald)] == wounds
+
+
+async def test_a_power_is_paid_by_the_story_clock_until_it_is_let_go(person):
+    duel = await Duel.start(person, ILSE, TORVALD)
+    gm, ana, _bruno = duel.everyone
+    await duel.table.send(ana, "sustain_power", scene=duel.scene, character=duel.ilse, power="Frost")
+    await gm.button("Pools").click()
+    await gm.button("Set the cost").click()
+    await gm.field("Points for each further hour").fill("2")
+    await gm.page.keyboard.press("Enter")
+    await expect(gm.page.get_by_role("dialog")).to_have_count(1)
+    await submit(gm, "Close")
+    await more(gm, "Advance the story clock")
+    await gm.field("Minutes").fill("1")
+    await submit(gm, "Let the time pass")
+    await ana.button("Pools").click()
+    pools = ana.page.get_by_role("dialog")
+    await expect(pools).to_contain_text("1 hour 1 minute")
+    await expect(pools).to_contain_text("Power 1 of 4")
+    assert await ana.barriers() == []
+    await ana.button("End it").click()
+    await expect(pools).not_to_contain_text("Sustaining")
+
+
+async def test_a_players_own_task_shows_its_odds_and_a_gm_can_void_it(person):
+    duel = await Duel.start(person, ILSE, TORVALD)
+    gm, ana, bruno = duel.everyone
+    await ana.button("Call a check").click()
+    await expect(ana.page.locator("dialog .chances")).to_have_text("Success 50%Failure 50%")
+    await submit(ana, "Call the check")
+    await ana.button("Frost 2").click()
+    await expect(cards(ana).locator(".chances")).to_have_text("Success 70%Failure 30%")
+    await gm.button("Void the check").click()
+    await submit(gm, "Void the check")
+    await duel.all_see("Voided")
+
+    await more(bruno, "Twist the plot")
+    await submit(bruno, "Roll the twist")
+    assert (await duel.last("plot.twisted"))["character"] == duel.torvald
+
+
+async def test_a_hidden_free_roll_and_one_that_is_refused(person):
+    duel = await Duel.start(person, ILSE, TORVALD)
+    gm, ana, bruno = duel.everyone
+    ana.allow_errors("status of 422")
+    await ana.button("Roll dice").click()
+    await ana.field("Dice to roll").fill("2d")
+    await ana.page.get_by_label("Hide it").check()
+    await ana.button("Roll them").click()
+    await expect(ana.field("Dice to roll")).to_have_attribute("aria-invalid", "true")
+    await ana.field("Dice to roll").fill("2d6+@power")
+    await submit(ana, "Roll them")
+    await gm.page.locator(".note > summary", has_text="2d6").click()
+    total = (await duel.last("roll.made"))["total"]
+    await expect(gm.page.locator(".event-detail")).to_contain_text(f"= {total}")
+    unseen = await bruno.api.get(f"/campaigns/{duel.table.id}/events", params={"type": "roll.made"})
+    assert unseen["events"] == []
