@@ -5,16 +5,16 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO
-from urllib.parse import quote
 
 from aiohttp import hdrs, web
 
 from projections.visibility import Viewer
 from server.api.access import Seat, Seq, Viewing, seat_of, visible_scene
 from server.archives.export import spool_archive
-from server.archives.files import ARCHIVE_SUFFIX, ascii_file_name, file_name, new_spool
+from server.archives.files import ARCHIVE_SUFFIX, new_spool
 from server.archives.spread import DiceSpreads, read_spreads
 from server.http.call import Call
+from server.http.downloads import attachment
 from server.http.routes import RouteTable
 from server.rules.problems import Problem
 from server.transcripts import FORMATS, POLICY, Format, book_of, write_transcript
@@ -117,11 +117,7 @@ def _download(call: Call) -> Iterator[IO[bytes]]:
 
 
 def _attachment(title: str, suffix: str, media_type: str) -> dict[str, str]:
-    plain, full = ascii_file_name(title, suffix), quote(file_name(title, suffix))
-    return {
-        hdrs.CONTENT_TYPE: media_type,
-        hdrs.CONTENT_DISPOSITION: f"attachment; filename=\"{plain}\"; filename*=UTF-8''{full}",
-    }
+    return {hdrs.CONTENT_TYPE: media_type, hdrs.CONTENT_DISPOSITION: attachment(title, suffix)}
 
 
 async def _send(

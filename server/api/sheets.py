@@ -76,7 +76,7 @@ async def download_sheet(call: Call, query: Moment) -> web.Response:
     reader, _head = await (await seat_of(call, query)).reader_at(query.at)
     character = _open_sheet(reader, call.path["character"])
     response = json_reply(msgspec.json.format(msgspec.json.encode(sheet_file(reader.state, character))))
-    response.headers["Content-Disposition"] = attachment(character.name, "json")
+    response.headers["Content-Disposition"] = attachment(character.name, ".json")
     return response
 
 

@@ -23,12 +23,17 @@ from server.campaigns.receipts import Receipt, Ticket, find_receipt
 from server.campaigns.right_of_way import ASKING
 from server.clock import Clock
 from server.rules.decide import Move, decide
+from server.rules.limits import EVENT_BODY_BYTES
 from server.rules.play import ENTROPY_BYTES, HistoryNeeded, Inputs, Lookup, Play, SeedNeeded
-from server.rules.problems import Refusal
+from server.rules.problems import Problem, Refusal
 
 COMMANDS_WAITING = 256
 RACES_LOST = 100
 RACES_BEFORE_ASKING = 2
+
+EVENT_TOO_LARGE = Problem(
+    "event_too_large", 422, "Leaving its text aside, an event can take {limit} bytes. Use shorter lists."
+)
 
 
 class Job(Struct):
@@ -59,15 +64,19 @@ class Runner:
         """Once started it runs to its end, whatever becomes of the caller."""
         if live.commands_waiting >= COMMANDS_WAITING:
             raise UnavailableError("too many commands are waiting in one campaign")
-        live.commands_waiting += 1
-        task = asyncio.create_task(self._run_in_turn(live, job))
-        self._running.add(task)
-        task.add_done_callback(self._running.discard)
-        return await asyncio.shield(task)
+        # Held in a local, a refused task would form a cycle with its traceback, and keep its prose alive.
+        return await asyncio.shield(self._start(live, job))
 
     async def finish(self) -> None:
         if self._running:
             await asyncio.wait(self._running)
+
+    def _start(self, live: LiveCampaign, job: Job) -> asyncio.Task[Result]:
+        live.commands_waiting += 1
+        task = asyncio.create_task(self._run_in_turn(live, job))
+        self._running.add(task)
+        task.add_done_callback(self._running.discard)
+        return task
 
     async def _run_in_turn(self, live: LiveCampaign, job: Job) -> Result:
         try:
@@ -122,6 +131,8 @@ class Runner:
         for event, text in play.events:
             records.append(seal(live.id, event, text, head, os.urandom(2 * SALT_BYTES)))
             head = records[-1].hash
+        if job.ticket and any(len(record.body) > EVENT_BODY_BYTES for record in records):
+            raise EVENT_TOO_LARGE(limit=EVENT_BODY_BYTES)
         if not records:
             return Result(receipt, [])
         commit = Commit(

@@ -14,11 +14,12 @@ from events.store.opener import sqlite_path
 from projections.sql.snapshots import state_at
 from projections.visibility import Viewer
 from server.archives.export import spool_archive
-from server.archives.files import ARCHIVE_SUFFIX, file_name, new_spool
+from server.archives.files import ARCHIVE_SUFFIX, new_spool
 from server.cli import choosing, options
 from server.cli.running import run
 from server.cli.terminal import plain_failures, progress_bar
 from server.clock import system_clock
+from server.http.downloads import file_name
 from server.languages import translator
 from server.storage import open_storage
 from server.transcripts import FORMATS, book_of, write_transcript

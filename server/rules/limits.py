@@ -6,6 +6,8 @@ from msgspec import Meta
 
 PROSE_CHARACTERS = 100_000
 MESSAGE_BYTES = 1024 * 1024
+# Escaped and with the longest text beside it, such a body still fits in a line of an archive.
+EVENT_BODY_BYTES = 200_000
 NAME_CHARACTERS = 200
 NUMBER = 1_000_000_000
 LIST_ITEMS = 200

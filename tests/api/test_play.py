@@ -125,6 +125,24 @@ async def test_prose_is_stored_whole_up_to_its_limit(game):
     assert (refused.status, refused.json["field"]) == (422, "text")
 
 
+async def test_no_event_is_too_large_for_a_line_of_an_archive(game):
+    def sheet(entries):
+        traits = [{"name": f"{n}" + '"' * 190, "kind": "skill", "level": 1} for n in range(entries)]
+        attributes = {"combat": 1, "power": 1} | {trait["name"]: 1 for trait in traits}
+        pools = {trait["name"]: 1 for trait in traits}
+        return {
+            "name": "Big",
+            "attributes": attributes,
+            "traits": traits,
+            "pools": pools,
+            "text": "\x01" * 100_000,
+        }
+
+    assert (await game.gm.send("create_character", **sheet(190))).problem == (422, "event_too_large")
+    await game.gm.do("create_character", **sheet(160))
+    assert 900_000 < max(map(len, (await game.gm.get("/archive")).body.splitlines())) < 2**20
+
+
 async def test_a_conflicts_record_and_the_ledger_lead_back_to_their_events(game):
     conflict, offers = await game.deadlock()
     vote = await game.ana.do("call_vote", conflict=conflict)
