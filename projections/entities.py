@@ -83,7 +83,9 @@ class Character(Struct, frozen=True):
         )
 
 
-class Scene(Struct, frozen=True):
+class Scene(Struct, frozen=True, array_like=True, gc=False):
+    """Scenes pile up as a campaign goes on, so snapshots hold them without their field names."""
+
     id: str
     seq: int
     title: str

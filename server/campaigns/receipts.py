@@ -1,7 +1,6 @@
 """Command ids, which make retries safe."""
 
 import hashlib
-import hmac
 
 import msgspec
 from msgspec import Struct
@@ -29,10 +28,8 @@ class Receipt(Struct, frozen=True):
 
 def ticket_for(campaign: str, member: str, command: Command) -> Ticket:
     """The id keys both hashes and is not stored, so they confirm no guess at an erased text."""
-    secret = f"{campaign}\n{member}\n{command.id}".encode()
-    return Ticket(
-        hashlib.sha256(secret).digest()[:16], hmac.digest(secret, _canonical(command), "sha256")[:16]
-    )
+    secret = hashlib.sha256(f"{campaign}\n{member}\n{command.id}".encode()).digest()
+    return Ticket(secret[:16], hashlib.blake2b(_canonical(command), key=secret[16:], digest_size=16).digest())
 
 
 def find_receipt(connection: Connection, ticket: Ticket) -> Receipt | None:

@@ -27,6 +27,8 @@ log = logging.getLogger("relato")
 BACKLOG = 2048
 SHUTDOWN_SECONDS = 10
 OPEN_FILES = 65536
+# More than a batch of commands holds, or every batch would be walked while it waits for its commit.
+OBJECTS_BETWEEN_COLLECTIONS = 8000
 
 
 @click.command()
@@ -71,6 +73,7 @@ async def serve_until_stopped(settings: Settings, on_ready: Callable[[Services],
             await on_ready(app[SERVICES])
             # What exists by now lives for good, and the collector need not walk it again.
             gc.freeze()
+            gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
             await stopping.wait()
             log.info("Stopping")
         finally:

@@ -1,4 +1,4 @@
-"""Writes prose as HTML. Text is escaped as it is written, and nh3 then checks the whole."""
+"""Writes prose as HTML. Text is escaped as it is written, and nh3 checks any post with more than emphasis."""
 
 import re
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ _MARKUP_WORDS = tuple(
 def render(text: str, rolls: Sequence[ShownRoll] = (), passages: Sequence[ShownPassage] = ()) -> str:
     """Safe HTML. Each `[[…]]` takes the first unused roll with its expression; the rest go at the end."""
     if not rolls and not passages and (paragraphs := _simple_paragraphs(text)):
-        return _SANITISER.clean(f"<p>{'</p><p>'.join(map(_simple_html, paragraphs))}</p>")
+        return f"<p>{'</p><p>'.join(map(_simple_html, paragraphs))}</p>".replace("\xa0", "&nbsp;")
     parts: list[str] = []
     _write(document(text, rolls, passages), parts)
     return _SANITISER.clean(showable("".join(parts)))
