@@ -83,6 +83,15 @@ export async function render(page) {
     h(
       "section",
       { id: "latest", "aria-label": t("Where the scene stands") },
+      // The inbox leads straight to the action, past whatever is still to be read.
+      fragment &&
+        !start &&
+        unread.first_unread &&
+        h(
+          "p",
+          { class: "skipped small" },
+          h("a", { href: `#e${unread.first_unread}` }, t("Go up to the first post that you have not read")),
+        ),
       page.live(() => openAffairs(session, scene())),
       h(
         "div",

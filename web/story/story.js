@@ -33,7 +33,7 @@ export function storyNodes(telling) {
     if (isPost(event)) {
       const marker = event.seq === telling.firstUnread;
       const unread = marker
-        ? [h("p", { key: "unread", id: "unread", class: "unread" }, t("New since you last read"))]
+        ? [h("p", { key: "unread", id: "unread", class: "unread" }, t("Unread from here"))]
         : [];
       return [...unread, postNode(telling, event, woven)];
     }

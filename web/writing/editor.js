@@ -54,7 +54,6 @@ export class Editor {
         tool(t("Secret passage"), () => this.#addPassage()),
         rolls && tool(t("Dice"), () => this.#addRoll()),
         tool(t("Mention"), () => this.#addMention()),
-        button("?", explainFormatting, { class: "quiet", "aria-label": t("Formatting") }),
       ),
       this.#preview,
     );
@@ -68,7 +67,8 @@ export class Editor {
    * @param {() => object} [fields] The post's `character` and `to`, on which the preview depends.
    */
   buttons(fields = () => ({})) {
-    return [button(t("Preview"), () => this.#showPreview(fields())), this.#status];
+    const help = button("?", explainFormatting, { class: "quiet", "aria-label": t("Formatting") });
+    return [button(t("Preview"), () => this.#showPreview(fields())), help, this.#status];
   }
 
   /**
