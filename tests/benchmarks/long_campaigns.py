@@ -24,6 +24,8 @@ from tests.support.api import PASSWORD
 
 SHORT, LONG = 10_000, 100_000
 REQUESTS_IN_A_RUN = 101
+# Few, or the short campaign would soon have as many scenes as the long one.
+NEW_SCENES_IN_A_RUN = 11
 LAST_POSTS = 50
 
 
@@ -151,5 +153,5 @@ WORKS = {
     "time travel, one scene": partial(Visit.timed, request=Visit.read_past_scene),
     "time travel, the whole state": partial(Visit.timed, request=Visit.read_past_state),
     "posting": partial(Visit.timed, request=Visit.post),
-    "opening a new scene": partial(Visit.timed, request=Visit.start_scene),
+    "opening a new scene": partial(Visit.timed, request=Visit.start_scene, times=NEW_SCENES_IN_A_RUN),
 }

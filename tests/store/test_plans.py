@@ -1,0 +1,36 @@
+"""Looking a few events up costs the same in a long campaign. The work is counted in SQLite's own steps."""
+
+import pytest
+
+from events.store import log
+from events.store.log import Selection
+from events.store.statements import insert_rows
+from events.store.tables import events
+from server.storage import open_storage
+from tests.store.test_database import event_row
+
+EVENTS = 3000
+SELECTIONS = {
+    "seqs": Selection(seqs=[EVENTS + 1, EVENTS + 2]),
+    "subject": Selection(subjects=["a", "b"]),
+    "scene": Selection(scene="elsewhere", newest_first=True, limit=50),
+    "affairs": Selection(scene="long", without_posts=True),
+    "type": Selection(types=["note.written"], limit=50),
+    "types": Selection(types=["note.written", "text.erased"], limit=50),
+}
+
+
+@pytest.mark.parametrize("name", SELECTIONS)
+async def test_a_look_up_does_not_walk_the_stream(sqlite_url, name):
+    posts = [event_row(seq, type="turn.posted", scene="long") for seq in range(1, EVENTS)]
+    selection, steps = SELECTIONS[name], []
+    selection.until = 2 * EVENTS
+
+    def count_steps(connection):
+        connection.connection.driver_connection.set_progress_handler(lambda: steps.append(1), 1)
+        return log.read(connection, "c", selection)
+
+    async with open_storage(sqlite_url) as database:
+        await database.write(lambda connection: insert_rows(connection, events, posts))
+        assert await database.read(count_steps) == []
+    assert 0 < len(steps) < EVENTS
