@@ -66,10 +66,12 @@ async def test_an_objection_ends_by_agreement_on_a_counter_offer(person):
     await add_effect(bruno, "Ilse", "Power", -2)
     assert await bruno.barriers() == []
     await submit(bruno, "Send the offer")
+    await expect(cards(bruno)).to_be_focused()
     await expect(cards(ana)).to_contain_text("Ilse: Power −2")
     assert await ana.barriers() == []
     await ana.button("Accept").click()
     await duel.all_see("Ended by agreement.")
+    await expect(cards(ana)).to_be_focused()
     assert await duel.pool(duel.ilse, "power") == 2
 
     await gm.button("Put away").click()

@@ -106,3 +106,17 @@ async def test_a_hidden_free_roll_and_one_that_is_refused(person):
     await expect(gm.page.locator(".event-detail")).to_contain_text(f"= {total}")
     unseen = await bruno.api.get(f"/campaigns/{duel.table.id}/events", params={"type": "roll.made"})
     assert unseen["events"] == []
+
+
+async def test_a_check_says_when_it_is_held_up_by_a_sheet_that_is_not_approved(person):
+    duel = await Duel.start(person, ILSE, TORVALD)
+    gm, ana, _bruno = duel.everyone
+    wren = await duel.table.send(ana, "create_character", name="Wren", **ILSE)
+    await duel.table.send(ana, "join_scene", scene=duel.scene, character=wren)
+    await duel.table.send(
+        gm, "call_check", scene=duel.scene, kind="task", difficulty=5, sides=[{"character": wren}]
+    )
+    await expect(cards(ana)).to_contain_text("Wren cannot roll until the GM approves the sheet.")
+    await gm.link("Wren cannot roll").click()
+    await gm.button("Approve the sheet").click()
+    await expect(ana.button("Roll for Wren")).to_be_visible()

@@ -37,9 +37,9 @@ export function fetchOdds(session, scene, body) {
  */
 export function liveOdds(session, scene, body, terms, progress) {
   const { characters, campaign } = session.state;
-  const sheets = terms.sides.map(({ character }) => {
-    const { attributes, traits, derived } = characters[character] ?? {};
-    return [attributes, traits, derived];
+  const sheets = terms.sides.map(({ character, expression }) => {
+    const { attributes, traits, armour, pools } = characters[character] ?? {};
+    return [attributes, traits, armour, expression && pools];
   });
   const stamp = [body, sheets, campaign.settings, progress];
   const slot = `odds ${body.check ?? body.offer}`;

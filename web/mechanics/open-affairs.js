@@ -8,6 +8,7 @@ import { button } from "../core/forms.js";
 import { t } from "../core/language.js";
 import { checkCard, requestCard } from "./cards/check.js";
 import { conflictCard } from "./cards/conflict.js";
+import { focusFallback } from "./cards/parts.js";
 import { voteCard } from "./cards/vote.js";
 import { guideOf } from "./lookups.js";
 
@@ -37,8 +38,10 @@ export function openAffairs(session, scene) {
       watched.add(affair.id);
       const card = draw(context, affair);
       const putAway = () => {
+        const refocus = focusFallback(".live");
         watched.delete(affair.id);
         session.redraw();
+        refocus();
       };
       if (!isOpen(affair))
         card.append(h("div", { class: "put-away" }, button(t("Put away"), putAway, { class: "quiet" })));

@@ -34,8 +34,10 @@ export function conflictCard(context, conflict) {
     offers.map((offer) => offerCard(context, conflict, offer));
   const lastCheck = check && checkCard(context, check, true);
   const lastVote = vote && voteCard(context, vote, conflict);
+  // A check that drew or was voided is why the parties are negotiating again.
+  const checkMatters = rung === "roll" || conflict.stage === "negotiation";
   const voteMatters = rung === "vote" || rung === "ruling";
-  const history = [shown(earlier), rung !== "roll" && lastCheck, !voteMatters && lastVote]
+  const history = [shown(earlier), !checkMatters && lastCheck, !voteMatters && lastVote]
     .flat()
     .filter(Boolean);
   return card(
@@ -52,7 +54,7 @@ export function conflictCard(context, conflict) {
     waitLine(context, conflict),
     conflict.stage === "negotiation" && h("p", { class: "hint" }, negotiationHint(conflict)),
     shown(forefront),
-    rung === "roll" && lastCheck,
+    checkMatters && lastCheck,
     voteMatters && lastVote,
     history.length > 0 &&
       h("details", { class: "earlier-moves" }, h("summary", null, t("Earlier in this conflict")), history),

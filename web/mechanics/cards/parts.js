@@ -88,7 +88,7 @@ export function actionsOf({ session }, affair, type) {
 }
 
 /**
- * A button that sends an action as it is. If it is gone afterwards, its card takes the focus.
+ * A button that sends an action as it is.
  * @param {Context} context
  * @param {string} label
  * @param {Action} action
@@ -96,11 +96,9 @@ export function actionsOf({ session }, affair, type) {
  */
 export function sendButton({ session }, label, action, props) {
   const send = async () => {
-    const home = document.activeElement?.closest(".affair");
+    const refocus = focusFallback(".affair");
     await session?.send(action);
-    if (home instanceof HTMLElement && document.activeElement === document.body) {
-      home.focus({ preventScroll: true });
-    }
+    refocus();
   };
   // The key keeps a live update from turning the button under a finger into another.
   const key = [action.type, label].join(" ");
@@ -115,8 +113,26 @@ export function sendButton({ session }, label, action, props) {
  * @param {string} [look]
  */
 export function dialogButton({ session }, label, open, look) {
-  const action = async () => session && open(await import("../dialogs/affairs.js"), session);
+  const action = async () => {
+    const refocus = focusFallback(".affair");
+    if (session) await open(await import("../dialogs/affairs.js"), session);
+    document.querySelector("dialog[open]")?.addEventListener("close", refocus);
+  };
   return button(label, action, { key: label, class: look });
+}
+
+/**
+ * For a button that may be gone once it has worked: what this returns gives a lost focus to its ancestor.
+ * @param {string} selector
+ */
+export function focusFallback(selector) {
+  const ancestor = document.activeElement?.closest(selector);
+  return () => {
+    const lost = document.activeElement?.matches("body, dialog:not([open]) *");
+    if (!lost || !(ancestor instanceof HTMLElement)) return;
+    ancestor.tabIndex = -1;
+    ancestor.focus({ preventScroll: true });
+  };
 }
 
 /** @param {...Child} buttons */

@@ -88,7 +88,7 @@ export async function editCharacter(session, guide, character) {
           type: "change_character",
           character: character.id,
           name: values.text("name"),
-          text: values.text("text") === description ? undefined : values.optional("text"),
+          text: values.text("text") === description ? undefined : values.text("text"),
           ...(JSON.stringify(numbers?.read()) !== before && numbers?.read()),
           pools: pools ? poolChanges(character.pools, pools.read()) : undefined,
         }),
