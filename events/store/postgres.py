@@ -142,6 +142,9 @@ class PostgresDatabase:
                 writes = [self._writes.popleft() for _ in range(min(len(self._writes), WRITES_IN_A_COMMIT))]
                 await self._commit(writes, DEADLOCK_RETRIES)
                 answer(writes)
+                # Commands that waited for these are decided two passes from now, and join the next batch.
+                await asyncio.sleep(0)
+                await asyncio.sleep(0)
         finally:
             self._writer = None
 
