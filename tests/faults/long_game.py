@@ -149,12 +149,15 @@ class LongGame:
         assert self.clients[self.gm].seqs == list(range(1, rebuilt.seq + 1))
 
     async def read_everything(self):
-        """Every way of reading, for one member."""
+        """The whole log for everyone, and every other way of reading for one member."""
         await self.check()
-        client = self._someone()
-        seat, at = client.seat, self.random.randint(1, self.live.seq)
+        for member, client in self.clients.items():
+            events = await whole_log(client.seat)
+            assert client.seqs == [event["seq"] for event in events]
+            shown = set(MARKED_WORD.findall(json.dumps(events)))
+            assert shown == {word for word in self.story.writings if self._may_read(member, word)}
+        seat, at = self._someone().seat, self.random.randint(1, self.live.seq)
         events, state = await whole_log(seat), await seat.state()
-        assert client.seqs == [event["seq"] for event in events]
         archive = (await seat.get("/archive")).body
         verify(io.BytesIO(archive))
         replies = [await seat.api.get(path) for path in ("/inbox", "/campaigns")]
@@ -165,8 +168,6 @@ class LongGame:
         replies += [await seat.get("/search", q=word) for word in list(self.story.writings)[-8:]]
         assert {reply.status for reply in replies} == {200}
         self._assert_no_leak(seat.member, b"".join([archive, *(reply.body for reply in replies)]).decode())
-        shown = set(MARKED_WORD.findall(json.dumps(events)))
-        assert shown == {word for word in self.story.writings if self._may_read(seat.member, word)}
 
     async def _send(self, actor, type, fields, note=None):
         seat, command = self.clients[actor].seat, {"type": type, "id": f"c{next(self._ids)}", **fields}

@@ -43,7 +43,7 @@ class StoryPlay:
 
     def command(self):
         makers = [self._post] * 4 + [self._open, self._scene, self._pace, self._vote, self._note]
-        return self._pick(makers + [self._edit, self._reveal] * 2 * bool(self.writings))()
+        return self._pick(makers + [self._edit, self._reveal, self._reveal] * 2 * bool(self.writings))()
 
     def erasure(self):
         writing = self._pick(self.writings.values())
@@ -108,17 +108,19 @@ class StoryPlay:
         return writing.author, "amend_turn", turn | {"version": version, "text": f"{writing.word} again"}
 
     def _reveal(self):
-        to = self._pick([None, self._some_members(), self._some_members()])
+        to = self._pick([None, [self._member()], [self._member()]])
         if self.admitted and self.random.random() < 0.3:
             scene = self._pick(self.admitted)
             return self.table.gm, "reveal", {"scene": scene, "to": to}, lambda _: self._admit(scene, to)
-        writing = self._pick(self.writings.values())
+        writing = self._pick(
+            [each for each in self.writings.values() if not each.open] or self.writings.values()
+        )
 
         def note(_reply):
             writing.readers |= set(to or ())
             writing.open |= to is None
 
-        return self._pick([writing.author, self._member()]), "reveal", {"event": writing.seq, "to": to}, note
+        return self._pick([writing.author, self.table.gm]), "reveal", {"event": writing.seq, "to": to}, note
 
     def _admit(self, scene, members):
         if self.admitted.get(scene) is not None:

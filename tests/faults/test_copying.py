@@ -43,10 +43,11 @@ async def test_everything_moves_and_play_goes_on(sqlite_url, postgres_url, start
     invite = (await gm.api.post(gm.path("/invites"), {"role": "player"}))["invite"]
     hook = await gm.api.post(gm.path("/webhooks"), {"kind": "generic", "url": f"{old.api.url}/unused"})
     await gm.api.patch(gm.path(f"/webhooks/{hook['webhook']}"), {"enabled": False})
-    await old.services.database.write(add_a_delivery)
     history, commitment = await whole_log(ana), (await ana.state())["me"]["commitment"]
     stored_tables = await old.services.database.read(lambda c: inspect(c).get_table_names())
     await old.stop()
+    async with open_storage(sqlite_url) as stopped:
+        await stopped.write(add_a_delivery)
 
     done = await asyncio.to_thread(relato, "copy-database", "--database", sqlite_url, "--to", postgres_url)
     assert "Accounts: 3. Campaigns: 1." in done.stdout, done.stderr

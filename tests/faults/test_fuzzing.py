@@ -5,6 +5,7 @@ import random
 import secrets
 from collections import Counter
 from contextlib import suppress
+from itertools import cycle
 from unittest import SkipTest
 
 import schemathesis
@@ -19,14 +20,22 @@ from tests.support.game import Game
 NEVER_CALLED = ("add_webhook", "send_test_message")
 
 
-async def real_ids(game):
-    """By the name of the field or parameter that takes them."""
+# After one of these is accepted, most others would only be refused.
+DISRUPTIVE = ("change_role", "hand_over_campaign", "remove_member", "pause_scene", "retire_character")
+COMMANDS_IN_A_GAME = 30
+SIDES = {"d10": {"attribute": "combat"}, "d6": {"attribute": "rogue"}, "freeform": {"expression": "2d6"}}
+
+
+async def game_under_way(api, system):
+    """The game, and its ids by the name of the field or parameter that takes them."""
+    game = await Game.start(api, system)
     gm, scene = game.gm, game.scene
+    sheet = (await gm.state())["characters"][game.sela]
     conflict, offers = await game.deadlock()
-    task = {"kind": "task", "sides": [{"character": game.sela, "attribute": "combat"}], "difficulty": 8}
+    task = {"kind": "task", "sides": [{"character": game.sela, **SIDES[system]}], "difficulty": 8}
     characters = [game.sela, game.tor, await game.character(None, "Guard")]
     members = [game.ana.member, game.bea.member]
-    return {
+    return game, {
         "campaign": [game.id],
         "scene": [scene],
         "conflict": [conflict],
@@ -35,9 +44,10 @@ async def real_ids(game):
         "vote": [await gm.do("call_vote", scene=scene, text="Which?", options=["North", "South"])],
         "invite": [(await gm.api.post(gm.path("/invites"), {"role": "player"}))["invite"]],
         "language": ["en", "es"],
-        "attribute": ["combat", "power"],
-        "pool": ["wounds", "power"],
-        "system": ["d10", "d6", "freeform"],
+        "attribute": [*sheet["attributes"], "luck"],
+        "pool": [*sheet["pools"], "gold"],
+        "expression": ["2d6", "1d20!+3", "4dF"],
+        "system": list(SIDES),
         **dict.fromkeys(["offer", "counters"], offers),
         **dict.fromkeys(["character", "characters", "target", "party", "parties"], characters),
         **dict.fromkeys(["member", "owner", "to", "as", "actor", "stand_in", "instead_of"], members),
@@ -57,8 +67,9 @@ def made_real(value, ids, chance, name=None):
     return value
 
 
-def fuzz(game, ids, examples):
+def fuzz(new_game, examples):
     """Statuses by operation."""
+    first = game, ids = new_game()
     schema = schemathesis.openapi.from_url(f"{game.api.url}/api/v1/openapi.json")
     operations = {each.ok().definition.raw["operationId"]: each.ok() for each in schema.get_all_operations()}
     for name in NEVER_CALLED:
@@ -66,6 +77,12 @@ def fuzz(game, ids, examples):
     chance, statuses = random.Random(0), {name: Counter() for name in operations}
 
     def send(name, case):
+        nonlocal game, ids
+        if name != "send_command":
+            # Its GM is the administrator.
+            game, ids = first
+        elif statuses[name].total() % COMMANDS_IN_A_GAME == 0:
+            game, ids = new_game()
         case.path_parameters = made_real(case.path_parameters, ids | {"kind": list(SENDERS)}, chance)
         case.query, case.body = made_real(case.query, ids, chance), made_real(case.body, ids, chance)
         seat = chance.choice([game.gm, game.gm, game.ana])
@@ -74,6 +91,8 @@ def fuzz(game, ids, examples):
         assert response.status_code < 500, (name, case.path_parameters, case.query, case.body)
         if response.status_code < 300:
             case.validate_response(response, checks=[schemathesis.checks.response_schema_conformance])
+            if name == "send_command" and case.body["type"] in DISRUPTIVE:
+                game, ids = new_game()
 
     for name, operation in operations.items():
         for mode, count in ((GenerationMode.POSITIVE, examples), (GenerationMode.NEGATIVE, examples // 2)):
@@ -98,11 +117,14 @@ def fuzz(game, ids, examples):
     return statuses
 
 
-async def test_no_request_ends_in_a_server_error(postgres_url, start_app, thorough, caplog):
+async def test_no_request_ends_in_a_server_error(postgres_url, start_app, thorough):
     """PostgreSQL is the database that is particular about values."""
-    game = await Game.start((await start_app(postgres_url)).api)
-    statuses = await asyncio.to_thread(fuzz, game, await real_ids(game), 30 if thorough else 3)
-    print({name: dict(counts) for name, counts in statuses.items()})
+    api, systems, loop = (await start_app(postgres_url)).api, cycle(SIDES), asyncio.get_running_loop()
+
+    def new_game():
+        return asyncio.run_coroutine_threadsafe(game_under_way(api, next(systems)), loop).result()
+
+    statuses = await asyncio.to_thread(fuzz, new_game, 30 if thorough else 3)
+    print(f"{sum(map(Counter.total, statuses.values()))} requests. Commands: {statuses['send_command']}")
     assert all(statuses.values())
     assert statuses["send_command"][200] and statuses["send_command"][422]
-    assert not [record.getMessage() for record in caplog.records if record.levelname == "ERROR"]

@@ -76,7 +76,7 @@ def test_random_play(system, kind, request, tmp_path, thorough, caplog):
         seed(f"{system} {kind}")(lambda: Campaign(new_game)),
         settings=settings(
             max_examples=4 if thorough else 1,
-            stateful_step_count=len(MISHAPS) * (6 if thorough else 1) + 1,
+            stateful_step_count=len(MISHAPS) * (6 if thorough else 2) + 1,
             phases=[Phase.generate],
             database=None,
             deadline=None,
