@@ -105,7 +105,7 @@ async def test_spanish_follows_the_browser_until_the_account_chooses(person):
     await expect(page.locator(".note").last).to_contain_text("Someone has paused")
 
 
-async def test_the_heaviest_first_load_is_under_100_kb(person):
+async def test_a_new_scene_in_spanish_is_on_screen_within_100_kb(person):
     stage = await Stage.set(person, device={"locale": "es"})
     page = await stage.ana.visit(stage.path)
     await page.wait_for_load_state("networkidle")

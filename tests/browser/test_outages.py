@@ -62,6 +62,7 @@ async def test_a_reader_who_was_offline_catches_up(person):
     ben.allow_errors()
     turn = await stage.say(stage.gm, "Before the tunnel.")
     await stage.gather(ben)
+    await ben.page.evaluate("import('/static/record/watchdog.js').then(() => null)")
     await ben.context.set_offline(True)
     await expect(ben.page.get_by_text("You are offline.")).to_be_visible()
     await stage.table.send(stage.gm, "amend_turn", turn=turn, version=1, text="Just before the tunnel.")
@@ -74,3 +75,11 @@ async def test_a_reader_who_was_offline_catches_up(person):
     told = ["Just before the tunnel.", "In the tunnel.", "After the tunnel."]
     await expect(story(ben).locator(".prose")).to_have_text(told)
     await expect(ben.page.locator("#banners")).to_be_empty()
+
+
+async def test_a_watchdog_that_could_not_be_fetched_is_owned_up_to(person):
+    stage = await Stage.set(person)
+    stage.ana.allow_errors()
+    await stage.ana.page.route("**/watchdog.js", lambda route: route.abort())
+    await stage.gather(stage.ana)
+    await expect(stage.ana.page.get_by_text("Your rolls are not being checked.")).to_be_visible()

@@ -3,6 +3,7 @@
 import { api, Problem } from "./api.js";
 import { Emitter } from "./emitter.js";
 import { refreshInboxSoon } from "./inbox.js";
+import { t } from "./language.js";
 import { Session } from "./session.js";
 
 /** @type {Session | null} */
@@ -40,8 +41,11 @@ export async function startWatchdog() {
   const watched = session;
   if (!watched || watched.viewingAs || watched === guarded) return;
   guarded = watched;
-  const { watch } = await import("../record/watchdog.js");
-  if (!watched.signal.aborted) watch(watched);
+  const watchdog = await import("../record/watchdog.js").catch(() => null);
+  if (watched.signal.aborted) return;
+  // A browser does not try a failed import again, and nobody should believe in a check that is not running.
+  if (watchdog) watchdog.watch(watched);
+  else watched.warn("watchdog", () => t("Your rolls are not being checked. Reload the page when you can."));
 }
 
 export function leaveCampaign() {

@@ -2,7 +2,7 @@
 
 /** @import { Session } from "./session.js" */
 import { account } from "./account.js";
-import { asProblem } from "./api.js";
+import { asProblem, notFound } from "./api.js";
 import { session, sessionEvents, viewAs } from "./current-session.js";
 import { h, patch, region } from "./dom.js";
 import { button } from "./forms.js";
@@ -35,7 +35,7 @@ export function showFailure(error) {
     problem.status !== 404 && button(t("Try again"), () => location.reload(), { class: "primary" });
   region("main").replaceChildren(
     h("h1", null, title),
-    h("p", null, problem.message),
+    h("p", null, (problem.code === "not_found" ? notFound() : problem).message),
     h("div", { class: "buttons" }, retry, home),
   );
   setTitle(title);
