@@ -59,6 +59,7 @@ export class Session extends Emitter {
     this.state = state;
     /** Where the chain ended when the state last came whole. `state` itself moves on. */
     this.head = headOf(state);
+    this.firstHead = this.head;
     this.viewingAs = viewingAs;
     /** The campaign's page, which its other pages are under. */
     this.path = `/c/${this.id}`;

@@ -62,6 +62,8 @@ export function watch(session) {
   addEventListener("storage", ({ key }) => key?.startsWith("record:") && showAlarms(session), { signal });
   signal.addEventListener("abort", () => clearTimeout(timer));
   showAlarms(session);
+  // The first page was drawn from this, before the watch began.
+  mark(session, session.firstHead);
   headGiven();
 }
 
@@ -160,8 +162,9 @@ function advance(session, head, passed) {
  * @param {Head[]} marks
  */
 async function skipAhead(session, anchor, marks) {
-  const [seen, latest] = [anchor, ...marks].slice(-2);
-  const then = await session.get("/state", { at: Math.min(seen.seq, latest.seq) });
+  const [latest] = marks.slice(-1);
+  const seen = marks.findLast(({ seq }) => latest.seq - seq > LONGEST_TAIL) ?? anchor;
+  const then = await session.get("/state", { at: seen.seq });
   if (then.hash !== seen.hash) throw new Fault("rewritten", seen.seq);
   note(session, ({ skipped }) => ({ since: latest.seq, skipped: [...skipped.slice(0, MARKS_KEPT), seen] }));
   advance(session, latest, marks);

@@ -1,0 +1,128 @@
+import asyncio
+
+import pytest
+from playwright.async_api import expect
+
+from server.notifications.senders import guess_kind
+from tests.browser.people import Table
+from tests.browser.scenes import ATTRIBUTES
+from tests.notifications.fakes.messengers import FakeMatrix
+from tests.notifications.fakes.receivers import FakeGeneric
+from tests.notifications.fakes.service import SECRET
+from tests.notifications.fakes.team_chats import FakeDiscord
+from tests.support.processes import PATIENCE_SECONDS
+
+pytestmark = pytest.mark.asyncio(loop_scope="session")
+
+
+@pytest.fixture
+def server(start_server, sqlite_url):
+    return start_server(sqlite_url, webhook_allow="127.0.0.0/8", rate_limits="off")
+
+
+async def test_a_gm_adds_tests_mends_and_deletes_a_destination_that_pings_a_player(person, server):
+    gm, ana = await person("Gala", server=server), await person("Ana", server=server)
+    table = await Table.start(gm, ana)
+    async with FakeDiscord() as discord:
+        page = await gm.visit(f"{table.path}/notifications")
+        await gm.button("Add a destination for the table").click()
+        await gm.field("Address").fill(discord.settings["url"])
+        await expect(gm.field("Service")).to_have_value("discord")
+        await expect(gm.field("Thread")).to_be_visible()
+        await expect(gm.field("Access token")).to_have_count(0)
+        await gm.field("Rolls, checks and what they cost").uncheck()
+        assert await gm.barriers() == []
+        await gm.button("Add").click()
+        card = page.get_by_role("article", name="Discord")
+        await expect(card).to_contain_text("Conflicts, offers")
+        await expect(card).not_to_contain_text("Rolls, checks")
+        await expect(page.locator("body")).not_to_contain_text(SECRET)
+
+        await gm.button("Send a test").click()
+        await expect(card).to_contain_text("The test was delivered.")
+        assert len(discord.posts) == 1
+
+        await ana.visit(f"{table.path}/notifications")
+        await expect(ana.page.get_by_role("article")).to_have_count(0)
+        await expect(ana.button("Add a destination for the table")).to_have_count(0)
+        await ana.button("Give my handle: Discord").click()
+        await ana.field("Your handle").fill(discord.handles[0])
+        await ana.button("Save").click()
+        await expect(ana.page.locator(".entry")).to_contain_text(discord.handles[0])
+        scene = await table.scene(await table.character(ana, "Mira", attributes=ATTRIBUTES), order="rounds")
+        while not any(discord.handles[0] in post.pinged for post in discord.posts):
+            await discord.wait_for_posts(len(discord.posts) + 1)
+
+        discord.fail("dead", times=9)
+        await table.send(gm, "post_turn", scene=scene, text="Into the void.")
+        await gm.button("Send a test").click()
+        await expect(card).to_contain_text("The webhook may have been deleted.")
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            while (await gm.api.get(f"/campaigns/{table.id}/webhooks"))["webhooks"][0]["enabled"]:
+                await asyncio.sleep(0.1)
+        await card.get_by_text("Recent deliveries").click()
+        await expect(card.locator(".delivery").first).to_contain_text("may have been deleted")
+        await expect(card.locator(".delivery").last).to_contain_text("Delivered")
+        await expect(card).to_contain_text("Relato switched it off.")
+        assert await gm.barriers() == []
+
+        discord.recover()
+        await gm.button("Switch on").click()
+        await expect(card).not_to_contain_text("switched it off")
+        await gm.button("Change…").click()
+        await gm.button("Delete").click()
+        await gm.button("Delete").click()
+        await expect(card).to_have_count(0)
+        assert (await gm.api.get(f"/campaigns/{table.id}/webhooks"))["webhooks"] == []
+
+
+async def test_a_player_is_asked_only_for_what_the_service_needs(person, server):
+    gm, ana = await person("Gala", server=server), await person("Ana", server=server)
+    table = await Table.start(gm, ana)
+    ana.allow_errors()
+    async with FakeGeneric() as program, FakeMatrix() as matrix:
+        page = await ana.visit(f"{table.path}/notifications")
+        await ana.button("Add a destination for me").click()
+        await ana.field("Address").fill(program.settings["url"])
+        await ana.button("Add").click()
+        await expect(ana.field("Service")).to_have_accessible_error_message(
+            "The address does not tell which service it is. Choose one."
+        )
+        await ana.field("Service").select_option("generic")
+        await ana.button("Add").click()
+        program.secret = await page.locator("dialog .copyable code").inner_text()
+        await ana.button("I have saved it").click()
+        await ana.button("Send a test").click()
+        await expect(page.get_by_text("The test was delivered.")).to_be_visible()
+        await expect(page.locator("body")).not_to_contain_text(program.secret)
+
+        await ana.button("Add a destination for me").click()
+        await ana.field("Address").fill(matrix.settings["url"])
+        await ana.field("Service").select_option("matrix")
+        await ana.field("Access token").fill(matrix.settings["token"])
+        await ana.button("Add").click()
+        await expect(ana.field("Room")).to_have_attribute("aria-invalid", "true")
+        await ana.field("Room").fill(matrix.settings["room"])
+        await ana.button("Add").click()
+        card = page.get_by_role("article", name="Matrix")
+        await card.get_by_role("button", name="Send a test").click()
+        await expect(card).to_contain_text("The test was delivered.")
+
+
+async def test_the_form_guesses_the_service_as_the_server_does(person):
+    addresses = [
+        f"https://canary.discordapp.com/api/webhooks/123456789012345678/{SECRET}",
+        f"https://relay.example.org/api/v10/webhooks/123456789012345678/{SECRET}",
+        f" https://hooks.slack.com/services/T0/B0/{SECRET} ",
+        f"https://chat.example.org/hooks/{'a' * 26}",
+        f"123456789:{'A' * 35}",
+        f"https://api.telegram.org/bot123456789:{'A' * 35}/sendMessage?chat_id=5",
+        "https://matrix.example.org",
+        "https://example.org/_matrix/client",
+        "https://ntfy.sh/my-topic",
+        "https://notslack.com/hook",
+        "https://bot.example.org/relato",
+    ]
+    guess = """async (all) => all.map((await import("/static/record/service-guess.js")).guessService)"""
+    page = await (await person()).visit("/signin")
+    assert await page.evaluate(guess, addresses) == [guess_kind(address) or "" for address in addresses]
