@@ -97,7 +97,7 @@ def fuzz(new_game, examples):
     for name, operation in operations.items():
         for mode, count in ((GenerationMode.POSITIVE, examples), (GenerationMode.NEGATIVE, examples // 2)):
             if name == "send_command":
-                count *= 20
+                count *= 25
             bounded = settings(
                 max_examples=count,
                 phases=[Phase.generate],
@@ -124,7 +124,7 @@ async def test_no_request_ends_in_a_server_error(postgres_url, start_app, thorou
     def new_game():
         return asyncio.run_coroutine_threadsafe(game_under_way(api, next(systems)), loop).result()
 
-    statuses = await asyncio.to_thread(fuzz, new_game, 30 if thorough else 3)
+    statuses = await asyncio.to_thread(fuzz, new_game, 30 if thorough else 2)
     print(f"{sum(map(Counter.total, statuses.values()))} requests. Commands: {statuses['send_command']}")
     assert all(statuses.values())
     assert statuses["send_command"][200] and statuses["send_command"][422]

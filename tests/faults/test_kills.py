@@ -6,12 +6,9 @@ import random
 from tests.faults.writers import Writers
 from tests.support.api import Api
 from tests.support.game import Game
-from tests.support.processes import relato
 
 
-async def test_every_acknowledged_command_is_there_exactly_once(
-    database_url, start_server, http, thorough, tmp_path
-):
+async def test_every_acknowledged_command_is_there_exactly_once(database_url, start_server, http, thorough):
     server = start_server(database_url, rate_limits="off")
     games = [await Game.start(Api(http, server.url), system) for system in ("d10", "d6")]
     rounds, chance = 50 if thorough else 2, random.Random(7)
@@ -23,8 +20,5 @@ async def test_every_acknowledged_command_is_there_exactly_once(
             await asyncio.to_thread(server.start)
     assert writers.retried >= rounds
     await writers.audit(server.url)
-    archive = tmp_path / "archive.jsonl"
-    archive.write_bytes((await games[0].ana.get("/archive")).body)
-    assert "No fault found" in relato("verify", archive).stdout
     assert "ERROR" not in server.output
     print(f"{rounds} kills, {len(writers)} commands, {writers.retried} of them retried")

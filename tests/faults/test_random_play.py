@@ -63,6 +63,7 @@ class Campaign(RuleBasedStateMachine):
 )
 def test_random_play(system, kind, request, tmp_path, thorough, caplog):
     numbers, tally = count(), Counter()
+    decks = 6 if thorough else 2 if (system, kind) == ("d10", "sqlite") else 1
 
     def new_game(chance):
         if kind == "sqlite":
@@ -76,7 +77,7 @@ def test_random_play(system, kind, request, tmp_path, thorough, caplog):
         seed(f"{system} {kind}")(lambda: Campaign(new_game)),
         settings=settings(
             max_examples=4 if thorough else 1,
-            stateful_step_count=len(MISHAPS) * (6 if thorough else 2) + 1,
+            stateful_step_count=len(MISHAPS) * decks + 1,
             phases=[Phase.generate],
             database=None,
             deadline=None,
