@@ -62,6 +62,20 @@ def seal(campaign: str, event: Event, text: str | None, previous_hash: bytes, sa
     return Record(event, event_hash, body, event.audience, text, None if text is None else text_salt)
 
 
+def seal_all(
+    campaign: str,
+    events: Iterable[tuple[Event, str | None]],
+    head: bytes,
+    random_bytes: Callable[[int], bytes],
+) -> list[Record]:
+    """Chain events, each with its text, on from the hash `head`."""
+    records: list[Record] = []
+    for event, text in events:
+        records.append(seal(campaign, event, text, head, random_bytes(2 * SALT_BYTES)))
+        head = records[-1].hash
+    return records
+
+
 def event_of(body: Body) -> Event:
     decode = _decoders.get((body.type, body.v))
     fact = decode(body.data) if decode else _upcast(body)

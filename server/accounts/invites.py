@@ -92,11 +92,6 @@ def revoke_invite(connection: Connection, campaign: str, id_or_code: str) -> boo
     return connection.execute(statement).rowcount > 0
 
 
-def revoke_invites_by(connection: Connection, campaign: str, created_by: str) -> None:
-    made_by_them = (invites.c.campaign == campaign) & (invites.c.created_by == created_by)
-    connection.execute(update(invites).where(made_by_them).values(revoked=True))
-
-
 def delete_administrator_invites(connection: Connection) -> None:
     connection.execute(delete(invites).where(invites.c.campaign.is_(None)))
 

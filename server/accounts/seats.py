@@ -1,6 +1,6 @@
 """Which account plays which member. The log knows only members, so it can move between servers."""
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, insert, select
 
 from server.accounts.tables import seats
 
@@ -8,10 +8,6 @@ from server.accounts.tables import seats
 def add_seat(connection: Connection, campaign: str, account: str, member: str) -> None:
     """The write fails with `DuplicateError` if the account is seated there, or the seat is taken."""
     connection.execute(insert(seats).values(campaign=campaign, account=account, member=member))
-
-
-def remove_seat(connection: Connection, campaign: str, member: str) -> None:
-    connection.execute(delete(seats).where(seats.c.campaign == campaign, seats.c.member == member))
 
 
 def seated_member(connection: Connection, campaign: str, account: str) -> str | None:

@@ -10,8 +10,7 @@ from typing import IO
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from events.chain import SALT_BYTES
-from events.codec import seal
+from events.codec import seal_all
 from events.event import Record
 from events.store import log
 from events.store.database import Database, DuplicateError
@@ -85,8 +84,5 @@ def _records(file: IO[bytes], inspected: Header) -> Iterator[Record]:
 def _new_seeds(state: State, header: Header, now: datetime) -> Commit:
     move = replace_seeds(*(member.id for member in state.members.values() if not member.removed))
     play = decide(state, Inputs(header.campaign, now, os.urandom(ENTROPY_BYTES)), None, move)
-    records, head = [], bytes.fromhex(header.head.hash)
-    for event, text in play.events:
-        records.append(seal(header.campaign, event, text, head, os.urandom(2 * SALT_BYTES)))
-        head = records[-1].hash
+    records = seal_all(header.campaign, play.events, bytes.fromhex(header.head.hash), os.urandom)
     return Commit(header.campaign, state, play.state, records, None, play.new_seeds, None, None)

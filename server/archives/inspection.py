@@ -18,7 +18,7 @@ from projections.waiting import all_waits, game_masters
 from server.archives.format import ArchiveError, Header, Progress
 from server.archives.links import Link
 from server.archives.verify import Verification
-from server.languages import translator
+from server.languages import Translator, translator
 from server.rules import limits
 from server.rules.calendar import PACE_SETTINGS, read_pace_settings
 from server.rules.deadlines import next_alarm
@@ -59,7 +59,7 @@ def inspect(file: IO[bytes], progress: Progress) -> Header:
 
 
 def all_seeing(state: State) -> Reader:
-    return Reader(state, Viewer(state, _ONLOOKER), translator("en"))
+    return Reader(state, Viewer(state, _ONLOOKER), Translator("en"))
 
 
 @contextmanager

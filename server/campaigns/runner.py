@@ -8,8 +8,7 @@ from functools import partial
 from msgspec import Struct
 from sqlalchemy import Connection, select
 
-from events.chain import SALT_BYTES
-from events.codec import seal
+from events.codec import seal_all
 from events.dice import commitment_to
 from events.event import Record
 from events.facts.dice import SeedReplaced
@@ -127,10 +126,7 @@ class Runner:
 
     async def _commit(self, live: LiveCampaign, job: Job, play: Play) -> Result:
         receipt = Receipt(live.state.seq + 1, play.state.seq, play.created)
-        records, head = [], live.head
-        for event, text in play.events:
-            records.append(seal(live.id, event, text, head, os.urandom(2 * SALT_BYTES)))
-            head = records[-1].hash
+        records = seal_all(live.id, play.events, live.head, os.urandom)
         if job.ticket and any(len(record.body) > EVENT_BODY_BYTES for record in records):
             raise EVENT_TOO_LARGE(limit=EVENT_BODY_BYTES)
         if not records:

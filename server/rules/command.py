@@ -19,7 +19,10 @@ Id = Annotated[str, Meta(min_length=1, max_length=limits.NAME_CHARACTERS)]
 Ids = Annotated[tuple[Id, ...], Meta(max_length=limits.LIST_ITEMS)]
 
 
-class Command(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, tag_field="type"):
+# Defaults stay out of its fingerprint, so that a retry still matches after an upgrade adds a field.
+class Command(
+    Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True, tag_field="type"
+):
     # Made by the client, and unique for the member in the campaign, so that a retry is safe.
     id: Id
 

@@ -102,5 +102,4 @@ async def test_a_seat_has_one_account_and_an_account_one_seat(app):
         with pytest.raises(DuplicateError):
             await database.write(partial(seats.add_seat, campaign="c", account=account, member=member))
     assert await database.read(partial(seats.seats_of_account, account=ana)) == {"c": "m1"}
-    await database.write(partial(seats.remove_seat, campaign="c", member="m1"))
-    assert await database.read(partial(seats.seats_in_campaign, campaign="c")) == {}
+    assert await database.read(partial(seats.seats_in_campaign, campaign="c")) == {ana: "m1"}

@@ -48,7 +48,7 @@ class BonusRequest(Struct, frozen=True, forbid_unknown_fields=True):
 Bonuses = Annotated[tuple[BonusRequest, ...], _FEW]
 
 
-class SideRequest(Struct, frozen=True, forbid_unknown_fields=True):
+class SideRequest(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """What `attribute` and `traits` leave open, the side names when it rolls. `bonuses` add to its total."""
 
     character: Id
@@ -65,7 +65,7 @@ class SideRequest(Struct, frozen=True, forbid_unknown_fields=True):
 Sides = Annotated[tuple[SideRequest, ...], Meta(min_length=1, max_length=limits.LIST_ITEMS)]
 
 
-class TermsRequest(Struct, frozen=True, forbid_unknown_fields=True):
+class TermsRequest(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
     """`difficulty` is a name or a number, and `modifiers` add to it. A GM may grant the last two."""
 
     kind: CheckKind
