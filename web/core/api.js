@@ -1,7 +1,7 @@
 // Requests to the public API.
 
 import { Emitter } from "./emitter.js";
-import { language, t } from "./language.js";
+import { language, loadAllMessages, t } from "./language.js";
 
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Query */
 
@@ -72,6 +72,23 @@ export const api = {
   patch: (/** @type {string} */ path, /** @type {unknown} */ body) => request("PATCH", path, { body }),
   delete: (/** @type {string} */ path) => request("DELETE", path),
 };
+
+/**
+ * A module that is fetched when it is first needed, and its messages with it: `await onDemand(import("…"))`.
+ * @template Module
+ * @param {Promise<Module>} importing
+ * @param {{withMessages?: boolean}} [options]
+ */
+export async function onDemand(importing, { withMessages = true } = {}) {
+  try {
+    const [module] = await Promise.all([importing, withMessages && loadAllMessages()]);
+    return module;
+  } catch (error) {
+    if (!(error instanceof TypeError)) throw error;
+    // A browser does not try a failed import again.
+    throw new Problem({ status: 0, detail: t("Check your connection, and then reload the page.") });
+  }
+}
 
 /**
  * Anything thrown, as something to tell the reader. What is not a Problem is a bug, and is reported.

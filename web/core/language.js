@@ -1,10 +1,14 @@
 // The reader's language. Messages are written in English and looked up in the server's catalogue.
 
+/** @typedef {"scene" | "rest"} CataloguePart What a scene shows as it opens, and everything else. */
+
 export let language = "en";
 /** The language with the reader's region, for dates and numbers. */
 export let locale = "en";
 /** @type {Map<string, string>} */
 let messages = new Map();
+/** @type {Set<CataloguePart>} */
+const wanted = new Set(["scene"]);
 
 /**
  * @param {string | null | undefined} choice The account's, which comes before the browser's.
@@ -14,11 +18,33 @@ export async function chooseLanguage(choice, offered) {
   const base = (/** @type {string} */ tag) => tag.toLowerCase().split("-")[0];
   const chosen = choice ?? navigator.languages.map(base).find((tag) => offered.includes(tag)) ?? "en";
   if (chosen !== language) {
-    const catalogue = chosen === "en" ? {} : await (await fetch(`/api/v1/messages/${chosen}`)).json();
-    messages = new Map(Object.entries(catalogue));
+    const parts = await Promise.all([...wanted].map((part) => fetchMessages(chosen, part)));
+    messages = new Map(parts.flat());
   }
   language = document.documentElement.lang = chosen;
   locale = navigator.languages.find((tag) => base(tag) === chosen && /^[a-z\d-]+$/i.test(tag)) ?? chosen;
+}
+
+/** @returns {Promise<void>} */
+export async function loadAllMessages() {
+  if (wanted.has("rest")) return;
+  const asked = language;
+  const rest = await fetchMessages(asked, "rest");
+  if (asked !== language) return loadAllMessages();
+  for (const [english, translation] of rest) messages.set(english, translation);
+  wanted.add("rest");
+}
+
+/**
+ * @param {string} tag
+ * @param {CataloguePart} part
+ * @returns {Promise<[string, string][]>}
+ */
+async function fetchMessages(tag, part) {
+  if (tag === "en") return [];
+  const response = await fetch(`/api/v1/messages/${tag}?part=${part}`);
+  if (!response.ok) throw new TypeError(`The messages did not come: ${response.status}`);
+  return Object.entries(await response.json());
 }
 
 /**

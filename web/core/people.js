@@ -31,6 +31,15 @@ export function characterName(state, id) {
   return id === "plot" ? t("The plot") : (state.characters[id]?.name ?? t("Someone"));
 }
 
+/**
+ * The same, within a sentence.
+ * @param {State} state
+ * @param {string} id
+ */
+export function partyName(state, id) {
+  return id === "plot" ? t("the plot") : characterName(state, id);
+}
+
 /** @param {Role} role */
 export function roleName(role) {
   return { gm: t("GM"), player: t("Player"), spectator: t("Spectator") }[role];

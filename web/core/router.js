@@ -1,11 +1,10 @@
 // Moving between pages without loading the document again.
 
 import { account, forgetAccount } from "./account.js";
-import { apiEvents, notFound, Problem } from "./api.js";
+import { apiEvents, notFound, onDemand } from "./api.js";
 import { enterCampaign, leaveCampaign, sessionEvents, startWatchdog } from "./current-session.js";
 import { closeDialogs } from "./dialogs.js";
 import { patch, region } from "./dom.js";
-import { t } from "./language.js";
 import { Page } from "./page.js";
 import { showFailure } from "./shell.js";
 
@@ -126,10 +125,7 @@ async function build(signal) {
   const { route, params } = account || found.route.public ? found : (match("/signin") ?? found);
   if (!params.campaign) leaveCampaign();
   const [module, session] = await Promise.all([
-    import(`../${route.module}`).catch((error) => {
-      if (!(error instanceof TypeError)) throw error;
-      throw new Problem({ status: 0, detail: t("Check your connection and try again.") });
-    }),
+    onDemand(import(`../${route.module}`), { withMessages: route.module !== "scene/page.js" }),
     params.campaign ? enterCampaign(params.campaign, signal) : null,
   ]);
   signal.throwIfAborted();

@@ -17,14 +17,15 @@ const LONGEST_FRACTION = 11;
  * @param {Session} session
  * @param {string} scene
  * @param {object} body
- * @returns {Promise<Odds>}
+ * @returns {Promise<Odds | null>}
  */
 export function fetchOdds(session, scene, body) {
   const path = `/campaigns/${session.id}/scenes/${scene}/odds`;
-  return request("POST", path, { body, query: { as: session.viewingAs } }).catch((error) => ({
-    sides: [],
-    explanation: asProblem(error).message,
-  }));
+  return request("POST", path, { body, query: { as: session.viewingAs } }).catch((error) => {
+    const { status, message } = asProblem(error);
+    // What they were about was settled while the request was on its way.
+    return status === 404 ? null : { sides: [], explanation: message };
+  });
 }
 
 /**

@@ -8,6 +8,7 @@ import { input } from "../core/forms.js";
 import { t } from "../core/language.js";
 import { characterName, myCharacters } from "../core/people.js";
 import { askToReveal } from "../writing/readers.js";
+import { castField, deadlineField, orderField, sceneFields } from "./fields.js";
 
 /**
  * @param {Session} session
@@ -79,8 +80,7 @@ export function askToPause(session, scene) {
  * @param {Session} session
  * @param {Scene} scene
  */
-async function changeScene(session, scene) {
-  const { castField, deadlineField, orderField, sceneFields } = await import("./fields.js");
+function changeScene(session, scene) {
   ask(
     {
       title: t("Change the scene"),

@@ -3,12 +3,14 @@
 /** @import { Page } from "../core/page.js" */
 /** @import { Session } from "../core/session.js" */
 /** @import { FullScene, LogEvent, Unread } from "../core/types.js" */
+import { onDemand } from "../core/api.js";
 import { bringForward, h, loadStyles } from "../core/dom.js";
 import { attempt, button } from "../core/forms.js";
 import { t } from "../core/language.js";
 import { announce } from "../core/notices.js";
 import { avatar, characterName } from "../core/people.js";
-import { eventDetail, objectTo, openAffairs, sceneTools } from "../mechanics/index.js";
+import { openAffairs } from "../mechanics/open-affairs.js";
+import { eventDetail, objectTo, sceneTools } from "../mechanics/scene-tools.js";
 import { currentOf, isBookkeeping } from "../story/entries.js";
 import { earlierButton, laterButton } from "../story/paging.js";
 import { onlyFor } from "../story/post.js";
@@ -19,8 +21,8 @@ import { followReader } from "./reading.js";
 import { standing } from "./standing.js";
 
 // Menus are fetched when one is first opened.
-const eventActions = () => import("../story/actions.js");
-const sceneActions = () => import("./menu.js");
+const eventActions = () => onDemand(import("../story/actions.js"));
+const sceneActions = () => onDemand(import("./menu.js"));
 
 /** @param {Page} page */
 export async function render(page) {
@@ -31,6 +33,7 @@ export async function render(page) {
     session.get("/unread", { scene: id }),
     session.loadScene(id),
     loadStyles(new URL("scene.css", import.meta.url)),
+    loadStyles(new URL("../mechanics/mechanics.css", import.meta.url)),
   ]);
   /** @type {Unread} */
   const unread = counts.scenes[id];
@@ -60,6 +63,7 @@ export async function render(page) {
     state: session.state,
     scene: scene(),
     events: stretch.events,
+    eventAt: (/** @type {number} */ seq) => session.eventAt(seq),
     firstUnread: unread.first_unread,
     detail: (/** @type {LogEvent} */ event) => eventDetail(session, scene(), event),
     onMenu: (/** @type {LogEvent} */ event) =>

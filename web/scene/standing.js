@@ -45,7 +45,7 @@ export function standing(session, scene) {
         h("p", { class: "whose" }, whoseMove(session, scene)),
         pace(session, scene),
       ),
-      mine && button(pass, send("pass_turn")),
+      mine && scene.moving.length > 0 && button(pass, send("pass_turn")),
     ),
     wayIn(session, scene),
   ];
@@ -57,7 +57,8 @@ export function standing(session, scene) {
  */
 export function whoseMove({ state, me }, scene) {
   if (scene.waiting_on.includes(me)) return t("Your move");
-  if (scene.moving.length === 0) return t("Anyone may post");
+  if (scene.moving.length === 0)
+    return scene.waiting_on.length ? t("Waiting for the GM, but anyone may post") : t("Anyone may post");
   return t("Waiting for {names}", { names: listed(scene.moving.map((id) => characterName(state, id))) });
 }
 

@@ -1,7 +1,7 @@
 // Events set as a story: posts in full, and mechanics as one-line notes that open into detail.
 
 /** @import { Child } from "../core/dom.js" */
-/** @import { LogEvent, Scene, State } from "../core/types.js" */
+/** @import { Affairs, LogEvent, Scene, State } from "../core/types.js" */
 /** @import { Entry } from "./entries.js" */
 import { h, loadStyles, patch, prose } from "../core/dom.js";
 import { t } from "../core/language.js";
@@ -12,9 +12,10 @@ import { postNode, readersOf } from "./post.js";
 /**
  * @typedef {object} Telling
  * @property {State} state
- * @property {Scene} [scene]
+ * @property {Scene & Partial<Affairs>} [scene]
  * @property {LogEvent[]} events
  * @property {(event: LogEvent) => Child} [detail] What goes under an open note.
+ * @property {(seq: number) => LogEvent | null} [eventAt] For one that is not among `events`.
  * @property {(event: LogEvent) => void} [onMenu]
  * @property {(event: LogEvent) => void} [onHistory]
  * @property {number | null} [firstUnread]
@@ -37,10 +38,23 @@ export function storyNodes(telling) {
         : [];
       return [...unread, postNode(telling, event, woven)];
     }
-    const aloud = TOLD_ALOUD.has(event.type) && event.html;
-    const text = aloud ? [h("div", { key: `text-${event.seq}`, class: "aloud" }, prose(event.html))] : [];
+    const aloud = TOLD_ALOUD.has(event.type) ? event.html : adoptedOffer(telling, event)?.html;
+    const text = aloud ? [h("div", { key: `text-${event.seq}`, class: "aloud" }, prose(aloud))] : [];
     return [noteNode(telling, entry), ...text];
   });
+}
+
+/**
+ * Where a conflict ends on an offer, the event that made it: its text is what happens in the story.
+ * @param {Telling} telling
+ * @param {LogEvent} event
+ */
+function adoptedOffer({ scene, events, eventAt }, { type, data }) {
+  const offer = type === "conflict.ended" && data.outcome.offer;
+  if (!offer) return null;
+  const seq = scene?.conflicts?.[data.conflict]?.offers[offer]?.seq;
+  const atHand = events.find((event) => event.type === "offer.made" && event.subject === offer);
+  return atHand ?? (seq ? eventAt?.(seq) : null);
 }
 
 /**

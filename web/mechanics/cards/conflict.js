@@ -3,7 +3,7 @@
 /** @import { Conflict, Context, Rung } from "../types.js" */
 import { h } from "../../core/dom.js";
 import { listed, t } from "../../core/language.js";
-import { characterName } from "../../core/people.js";
+import { characterName, partyName } from "../../core/people.js";
 import { effectList } from "../pools.js";
 import { checkCard } from "./check.js";
 import { isStanding, offerCard } from "./offer.js";
@@ -25,7 +25,7 @@ import { rulingButtons, voteCard } from "./vote.js";
  */
 export function conflictCard(context, conflict) {
   const { state, affairs } = context;
-  const parties = listed(conflict.parties.map((party) => characterName(state, party)));
+  const parties = listed(conflict.parties.map((party) => partyName(state, party)));
   const rung = rungOf(conflict);
   const check = affairs.checks[conflict.check ?? ""];
   const vote = affairs.votes[conflict.vote ?? ""];

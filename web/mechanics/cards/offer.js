@@ -3,7 +3,7 @@
 /** @import { Action, Conflict, Context, Offer } from "../types.js" */
 import { h } from "../../core/dom.js";
 import { listed, t } from "../../core/language.js";
-import { characterName } from "../../core/people.js";
+import { characterName, partyName } from "../../core/people.js";
 import { liveOdds } from "../odds.js";
 import { effectList } from "../pools.js";
 import { actionsOf, buttonRow, card, dialogButton, sendButton, textAt } from "./parts.js";
@@ -23,7 +23,7 @@ export function offerNumber(conflict, id) {
  * @param {Offer} offer
  */
 export function offerTitle({ state }, conflict, offer) {
-  const names = listed(offer.by.map((party) => characterName(state, party)));
+  const names = listed(offer.by.map((party) => partyName(state, party)));
   return t("Offer {number}, from {names}", { number: offerNumber(conflict, offer.id), names });
 }
 
@@ -126,7 +126,7 @@ function answersGiven({ state }, { answers, by }) {
  * @param {boolean} named
  */
 function answerButton(context, action, named) {
-  const whose = named ? ` (${characterName(context.state, action.party)})` : "";
+  const whose = named ? ` (${partyName(context.state, action.party)})` : "";
   const label = action.accept ? t("Accept") : t("Reject");
   return sendButton(context, label + whose, action, { class: action.accept ? "primary" : "" });
 }

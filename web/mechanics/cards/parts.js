@@ -2,6 +2,7 @@
 
 /** @import { Child, Props } from "../../core/dom.js" */
 /** @import { Action, Awaited, Context } from "../types.js" */
+import { onDemand } from "../../core/api.js";
 import { h, prose } from "../../core/dom.js";
 import { button } from "../../core/forms.js";
 import { t } from "../../core/language.js";
@@ -115,7 +116,7 @@ export function sendButton({ session }, label, action, props) {
 export function dialogButton({ session }, label, open, look) {
   const action = async () => {
     const refocus = focusFallback(".affair");
-    if (session) await open(await import("../dialogs/affairs.js"), session);
+    if (session) await open(await onDemand(import("../dialogs/affairs.js")), session);
     document.querySelector("dialog[open]")?.addEventListener("close", refocus);
   };
   return button(label, action, { key: label, class: look });

@@ -1,13 +1,25 @@
-// What the scene page calls.
+// The mechanics of a scene that take a tap, and are fetched at the first.
 
 /** @import { Session } from "../core/session.js" */
 /** @import { FullScene, LogEvent } from "../core/types.js" */
+import { onDemand } from "../core/api.js";
 import { attempt, button } from "../core/forms.js";
 import { t } from "../core/language.js";
-import "./views.js";
+import { lookUp } from "./lookups.js";
 
-export { eventDetail } from "./event-detail.js";
-export { openAffairs } from "./open-affairs.js";
+const dialogs = () => onDemand(import("./dialogs/tools.js"));
+
+/**
+ * What goes under an open note. It is null until its module has come, and then a redraw follows.
+ * @param {Session} session
+ * @param {FullScene} scene
+ * @param {LogEvent} event
+ */
+export function eventDetail(session, scene, event) {
+  /** @type {typeof import("./event-detail.js") | null} */
+  const details = lookUp(session, "details", null, () => onDemand(import("./event-detail.js"))).value;
+  return details?.eventDetail(session, scene, event);
+}
 
 /**
  * @param {Session} session
@@ -23,7 +35,7 @@ export function sceneTools(session, scene) {
     [t("More moves"), "moreTools"],
   ];
   return tools.map(([label, tool]) =>
-    button(label, async () => (await import("./dialogs/tools.js"))[tool](session, scene), {
+    button(label, async () => (await dialogs())[tool](session, scene), {
       key: tool,
       class: "quiet",
       "aria-haspopup": "dialog",
@@ -37,5 +49,5 @@ export function sceneTools(session, scene) {
  * @param {LogEvent} turnEvent
  */
 export function objectTo(session, scene, turnEvent) {
-  attempt(async () => (await import("./dialogs/tools.js")).openConflict(session, scene, turnEvent));
+  attempt(async () => (await dialogs()).openConflict(session, scene, turnEvent));
 }
