@@ -25,13 +25,15 @@ SHEET_NOT_JSON = Problem(
 NOT_A_SHEET = Problem(
     "not_a_sheet", 422, "This file is not a character sheet: its `format` has to be “relato-sheet”."
 )
-SHEET_VERSION = Problem(
-    "sheet_version", 422, "This server reads sheets whose `version` is 1. A later one needs a newer server."
+UNKNOWN_SHEET_VERSION = Problem(
+    "unknown_sheet_version",
+    422,
+    "This server reads sheets whose `version` is 1. A later one needs a newer server.",
 )
 SHEET_OF_OTHER_SYSTEM = Problem(
     "sheet_of_other_system", 422, "This sheet is for the system “{found}”, and the campaign plays {system}."
 )
-BAD_SHEET_FIELD = Problem("bad_sheet_field", 422, "In the sheet, `{field}` {fault}.")
+INVALID_SHEET_FIELD = Problem("invalid_sheet_field", 422, "In the sheet, `{field}` {fault}.")
 
 _MISSING = Phrase("is missing")
 _TWICE = Phrase("appears twice")
@@ -76,7 +78,7 @@ def read_sheet_file(data: bytes, system: str, *, with_pools: bool = True) -> She
     if not isinstance(document, _Pairs) or ("format", FORMAT) not in document.pairs:
         raise NOT_A_SHEET(field="format")
     if any(key == "version" and _number(value, key, 0) != 1 for key, value in document.pairs):
-        raise SHEET_VERSION(field="version")
+        raise UNKNOWN_SHEET_VERSION(field="version")
     fields = _record(document, "", SheetFile.__struct_fields__, required=("system", "name", "attributes"))
     found = _name(fields["system"], "system")
     if found.lower() != system:
@@ -123,12 +125,12 @@ def _parse(text: str) -> object:
 
 def _entries(value: object, path: str) -> dict[str, Any]:
     if not isinstance(value, _Pairs) or len(value.pairs) > limits.LIST_ITEMS:
-        raise BAD_SHEET_FIELD(field=path or "format", fault=_OBJECT)
+        raise INVALID_SHEET_FIELD(field=path or "format", fault=_OBJECT)
     entries = {}
     for typed, entry in value.pairs:
         key = _name(typed, path or "format")
         if key in entries:
-            raise BAD_SHEET_FIELD(field=_within(path, key), fault=_TWICE)
+            raise INVALID_SHEET_FIELD(field=_within(path, key), fault=_TWICE)
         entries[key] = entry
     return entries
 
@@ -137,16 +139,16 @@ def _record(value: object, path: str, known: tuple[str, ...], required: tuple[st
     fields = _entries(value, path)
     for key in fields:
         if key not in known:
-            raise BAD_SHEET_FIELD(field=_within(path, key), fault=_UNKNOWN)
+            raise INVALID_SHEET_FIELD(field=_within(path, key), fault=_UNKNOWN)
     for key in required:
         if key not in fields:
-            raise BAD_SHEET_FIELD(field=_within(path, key), fault=_MISSING)
+            raise INVALID_SHEET_FIELD(field=_within(path, key), fault=_MISSING)
     return fields
 
 
 def _traits(value: object) -> Traits:
     if not isinstance(value, list) or len(value) > limits.LIST_ITEMS:
-        raise BAD_SHEET_FIELD(field="traits", fault=_LIST)
+        raise INVALID_SHEET_FIELD(field="traits", fault=_LIST)
     traits = []
     for place, entry in enumerate(value):
         path = f"traits[{place}]"
@@ -172,7 +174,7 @@ def _name(value: object, path: str) -> str:
     name = " ".join(value.split()) if isinstance(value, str) else ""
     # Half of a surrogate pair cannot be stored, and U+FFFD is a byte that no encoding could read.
     if not 0 < len(name) <= limits.NAME_CHARACTERS or re.search("[\0\ud800-\udfff\ufffd]", name):
-        raise BAD_SHEET_FIELD(field=path, fault=_NAME)
+        raise INVALID_SHEET_FIELD(field=path, fault=_NAME)
     return name
 
 
@@ -180,7 +182,7 @@ def _number(value: object, path: str, least: int = -limits.NUMBER) -> int:
     whole = _WHOLE.fullmatch(str(value).strip().replace("−", "-"))
     if whole is None or not least <= int(whole[1]) <= limits.NUMBER:
         fault = Phrase(_NUMBER.template, {"least": least, "most": limits.NUMBER})
-        raise BAD_SHEET_FIELD(field=path, fault=fault)
+        raise INVALID_SHEET_FIELD(field=path, fault=fault)
     return int(whole[1])
 
 

@@ -5,7 +5,7 @@ from itertools import starmap
 from typing import Any, TypeVar, cast
 
 from msgspec import Struct
-from sqlalchemy import Connection, Select, bindparam, select, text
+from sqlalchemy import Connection, Select, bindparam, null, select, text
 
 from events.codec import decode_body, event_of
 from events.event import Audience, Event, Record
@@ -16,6 +16,7 @@ PAGE_ROWS = 500
 Query = TypeVar("Query", bound=Select[*tuple[Any, ...]])
 _column = events.c
 _RECORDS = select(_column.body, _column.hash, _column.readers, _column.text, _column.text_salt)
+_WITHOUT_TEXTS = select(_column.body, _column.hash, _column.readers, null(), _column.text_salt)
 _CHAIN = (
     select(_column.body, _column.hash)
     .where(_column.campaign == bindparam("campaign"))
@@ -36,6 +37,8 @@ class Selection(Struct, kw_only=True):
     actor: str | None = None
     character: str | None = None
     without_posts: bool = False
+    # For reading a whole scene, whose prose could be of any size.
+    without_texts: bool = False
     # Only spares the reading of rows that the viewer filter would drop. It does not replace that filter.
     readable_by: str | None = None
     limit: int | None = None
@@ -83,7 +86,8 @@ def read(connection: Connection, campaign: str, selection: Selection) -> list[Re
     by_types = selection.scene is None and _leaves_out_posts(selection) and len(selection.types or ()) != 1
     few = selection.subjects is not None or by_types
     seq = _column.seq + 0 if few else _column.seq
-    query = narrow(_RECORDS, campaign, selection).order_by(seq.desc() if selection.newest_first else seq)
+    columns = _WITHOUT_TEXTS if selection.without_texts else _RECORDS
+    query = narrow(columns, campaign, selection).order_by(seq.desc() if selection.newest_first else seq)
     return list(starmap(_record, connection.execute(query.limit(selection.limit)).all()))
 
 
@@ -145,5 +149,5 @@ def _record(
     body: bytes, stored_hash: bytes, readers: str | None, prose: str | None, salt: bytes | None
 ) -> Record:
     decoded = decode_body(body)
-    erased = prose is None and decoded.text_digest is not None
+    erased = salt is None and decoded.text_digest is not None
     return Record(event_of(decoded), stored_hash, body, readers_of(readers), prose, salt, erased)

@@ -49,7 +49,7 @@ def fold_from(
 
 def affairs_of_scene(connection: Connection, campaign: str, scene: str, until: int) -> State:
     """The fold of one scene's events: its conflicts, checks, votes and requests, finished ones too."""
-    selection = log.Selection(scene=scene, until=until, without_posts=True)
+    selection = log.Selection(scene=scene, until=until, without_posts=True, without_texts=True)
     return fold_all(State(), (record.event for record in log.read(connection, campaign, selection)))
 
 

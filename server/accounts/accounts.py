@@ -33,7 +33,7 @@ INVITE_NEEDED = Problem(
 )
 WRONG_CREDENTIALS = Problem("wrong_credentials", 401, "The name or the password is wrong. Check both.")
 WRONG_PASSWORD = Problem("wrong_password", 403, "That is not your current password. Type it again.")
-LINK_INVALID = Problem("link_invalid", 401, "This sign-in link was used or has expired. Ask for a new one.")
+INVALID_LINK = Problem("invalid_link", 401, "This sign-in link was used or has expired. Ask for a new one.")
 
 
 class SignedIn(Struct, omit_defaults=True):
@@ -75,7 +75,7 @@ class Accounts:
             for_administrator = invitation is not None and invitation.campaign is None
             admin = (for_administrator or registration == "open") and _claim_administration(connection)
             if for_administrator and not admin:
-                raise invites.INVITE_INVALID(field="invite")
+                raise invites.INVALID_INVITE(field="invite")
             if invitation and not admin and registration != "open":
                 invites.count_new_account(connection, invitation.id, now)
             account = Account(new_id(), name, language, admin)
@@ -117,7 +117,7 @@ class Accounts:
             link = take_link(connection, code, self._clock())
             account = _find(connection, accounts.c.id == link.account)[0] if link else None
             if link is None or account is None:
-                raise LINK_INVALID()
+                raise INVALID_LINK()
             token = issue_token(connection, account.id, self._clock(), device, may_reset=True)
             return SignedIn(account.id, token, link.page)
 

@@ -14,8 +14,8 @@ from server.rules.problems import Problem
 LIFETIME = timedelta(days=14)
 ADMINISTRATOR = "admin"
 
-INVITE_INVALID = Problem(
-    "invite_invalid", 404, "This invitation has expired, was revoked or is used up. Ask for a new link."
+INVALID_INVITE = Problem(
+    "invalid_invite", 404, "This invitation has expired, was revoked or is used up. Ask for a new link."
 )
 
 
@@ -65,7 +65,7 @@ def find_invite(connection: Connection, code: str, now: datetime) -> Invite:
     """Refuses a code that cannot be used now."""
     row = connection.execute(select(invites).where(invites.c.hash == hash_code(code), _usable(now))).first()
     if row is None:
-        raise INVITE_INVALID(field="invite")
+        raise INVALID_INVITE(field="invite")
     return _invite(row)
 
 
@@ -100,7 +100,7 @@ def _count(connection: Connection, invite: str, now: datetime, counter: str) -> 
     has_room = invites.c[counter] < invites.c.max_uses
     statement = update(invites).where(invites.c.id == invite, _usable(now), has_room)
     if not connection.execute(statement.values({counter: invites.c[counter] + 1})).rowcount:
-        raise INVITE_INVALID(field="invite")
+        raise INVALID_INVITE(field="invite")
 
 
 def _usable(now: datetime) -> ColumnElement[bool]:

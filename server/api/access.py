@@ -17,7 +17,7 @@ from server.views.reader import Reader
 
 Seq = Annotated[int, Meta(ge=0, le=limits.NUMBER)]
 
-NO_SUCH_MOMENT = Problem("no_such_moment", 404, "This campaign has events 1 to {last}. Ask for one of those.")
+UNKNOWN_MOMENT = Problem("unknown_moment", 404, "This campaign has events 1 to {last}. Ask for one of those.")
 
 
 class Viewing(Fields):
@@ -73,7 +73,7 @@ class Seat:
         if at is None or at == live.state.seq:
             return self.reader(), live.head
         if not 1 <= at <= live.state.seq:
-            raise NO_SUCH_MOMENT(last=live.state.seq, field="at")
+            raise UNKNOWN_MOMENT(last=live.state.seq, field="at")
         state, head = await self._call.services.database.read(partial(state_at, campaign=live.id, seq=at))
         return Reader(state, self.reader().viewer, self.translator), head
 

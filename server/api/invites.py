@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from events.facts.table import Role
 from server.accounts import invites
-from server.accounts.invites import INVITE_INVALID, Invite
+from server.accounts.invites import INVALID_INVITE, Invite
 from server.accounts.seats import seats_in_campaign
 from server.api.access import seat_of
 from server.api.campaigns import Seated
@@ -118,7 +118,7 @@ async def read_invite(call: Call) -> Invitation:
         return Invitation(invite.role)
     state = (await call.services.campaigns.current(invite.campaign)).state
     if not still_stands(state, invite):
-        raise INVITE_INVALID(field="invite")
+        raise INVALID_INVITE(field="invite")
     host, seat = (state.members[key].name if key else None for key in (invite.created_by, invite.member))
     return Invitation(invite.role, invite.campaign, state.campaign.title, state.campaign.language, host, seat)
 
@@ -128,7 +128,7 @@ async def accept_invite(call: Call) -> Seated:
     """Join the campaign that an invitation is to."""
     invite, services = await _find(call), call.services
     if invite.campaign is None:
-        raise INVITE_INVALID(field="invite")
+        raise INVALID_INVITE(field="invite")
     live = await services.campaigns.get(invite.campaign)
     return Seated(
         live.id,

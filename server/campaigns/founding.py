@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from events.facts.table import Language, MemberRemoved, Role
 from events.store.database import Database, DuplicateError
 from projections.state import State
-from server.accounts.invites import INVITE_INVALID, Invite, use_invite
+from server.accounts.invites import INVALID_INVITE, Invite, use_invite
 from server.accounts.seats import add_seat
 from server.accounts.tokens import Account
 from server.campaigns.commits import Commit
@@ -70,7 +70,7 @@ async def accept(
         if not still_stands(play.state, invite) or (
             former and _removed_since(play, former, invite.created_at)
         ):
-            raise INVITE_INVALID(field="invite")
+            raise INVALID_INVITE(field="invite")
         table.join(play, account.name, ROLES[invite.role], former)
 
     def take_seat(connection: Connection, commit: Commit) -> None:
@@ -92,7 +92,7 @@ async def accept(
         await live.refresh()
     member = await live.member_of(account.id)
     if member is None or live.state.members[member].removed:
-        raise INVITE_INVALID(field="invite")
+        raise INVALID_INVITE(field="invite")
     return member
 
 

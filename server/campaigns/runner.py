@@ -159,7 +159,7 @@ def _selection(lookup: Lookup, until: int) -> log.Selection:
     if isinstance(lookup.key, int):
         return log.Selection(seqs=[lookup.key], until=until)
     if lookup.by == "scene":
-        return log.Selection(scene=lookup.key, until=until)
+        return log.Selection(scene=lookup.key, until=until, without_texts=True)
     return log.Selection(subjects=[lookup.key], until=until)
 
 

@@ -11,12 +11,12 @@ from server.rules.problems import Problem
 URL_CHARACTERS = 2_000
 
 INVALID_URL = Problem(
-    "webhook_url_invalid",
+    "invalid_webhook_url",
     422,
     "Paste a whole web address that starts with https:// or http://, of up to {limit} characters.",
 )
 INVALID_TOKEN = Problem(
-    "webhook_token_invalid", 422, "Paste the token alone, without spaces, accents or line breaks."
+    "invalid_webhook_token", 422, "Paste the token alone, without spaces, accents or line breaks."
 )
 
 

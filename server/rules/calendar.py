@@ -18,7 +18,7 @@ LONGEST_DEADLINE = 366 * 24 * 3600
 # 0 turns the deadline or the reminder off.
 Period = Annotated[int, Meta(ge=0, le=LONGEST_DEADLINE)]
 
-BAD_PACE_SETTING = Problem("bad_pace_setting", 422, "The setting `{name}` has to be {expected}.")
+INVALID_PACE_SETTING = Problem("invalid_pace_setting", 422, "The setting `{name}` has to be {expected}.")
 _SECONDS = Phrase("a whole number of seconds, from 0 to a year")
 _EXPECTED = {
     "deadline_seconds": _SECONDS,
@@ -46,7 +46,7 @@ def read_pace_settings(given: dict[str, Any]) -> dict[str, Any]:
         except msgspec.ValidationError:
             valid = False
         if not valid:
-            raise BAD_PACE_SETTING(name=name, expected=_EXPECTED[name], field=f"settings.{name}")
+            raise INVALID_PACE_SETTING(name=name, expected=_EXPECTED[name], field=f"settings.{name}")
     settings: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(pace_of(given)))
     return settings
 

@@ -28,7 +28,7 @@ OUTDATED_COMMITMENT = Problem(
 
 
 class Lookup(Struct, frozen=True):
-    """A question to the log: the events about a subject, in a scene, or with one seq."""
+    """A question to the log: the events about a subject, with one seq, or (less their texts) in a scene."""
 
     by: Literal["subject", "scene", "seq"]
     key: str | int

@@ -17,7 +17,7 @@ from server.rules.lookups import find_character, find_managed_character, known_n
 from server.rules.play import Play
 from server.rules.problems import Problem
 
-NO_SUCH_POOL = Problem("no_such_pool", 422, "{name} has no pool called “{pool}”.")
+UNKNOWN_POOL = Problem("unknown_pool", 422, "{name} has no pool called “{pool}”.")
 CANNOT_PAY = Problem(
     "cannot_pay", 422, "{name} cannot pay that: {pool} is at {value} and would go to {result}."
 )
@@ -124,7 +124,7 @@ def _netted(effects: Iterable[Effect]) -> list[Effect]:
 
 def _find_pool(play: Play, character: Character, name: str) -> Pool:
     if name not in character.sheet.pools:
-        raise NO_SUCH_POOL(name=known_name(play, character), pool=name, field="pool")
+        raise UNKNOWN_POOL(name=known_name(play, character), pool=name, field="pool")
     return character.sheet.pools[name]
 
 

@@ -12,7 +12,9 @@ from server.rules.play import Play
 from server.rules.pools import Effects, apply_effects, read_effects
 from server.rules.problems import Problem
 
-RULING_SUBJECT = Problem("ruling_subject", 422, "Name what you rule on: a `conflict` or a `vote`, not both.")
+RULING_SUBJECT_NEEDED = Problem(
+    "ruling_subject_needed", 422, "Name what you rule on: a `conflict` or a `vote`, not both."
+)
 RULING_TOO_SOON = Problem(
     "ruling_too_soon",
     409,
@@ -50,7 +52,7 @@ def _find_subject(play: Play, command: GiveRuling) -> Conflict | Vote:
     if command.conflict is not None and command.vote is None:
         return ladder.find_conflict(play, command.conflict)
     if command.vote is None or command.conflict is not None:
-        raise RULING_SUBJECT()
+        raise RULING_SUBJECT_NEEDED()
     for conflict in play.state.conflicts.values():
         if conflict.vote == command.vote:
             return ladder.find_conflict(play, conflict.id)

@@ -27,7 +27,9 @@ from server.rules.table import ALREADY_SO
 # Keeps the event's line in an archive well under its limit.
 SEQS_IN_ONE_REVEAL = 20_000
 
-ONE_SECRET = Problem("one_secret", 422, "Name one thing to reveal: an `event`, a `scene` or a `character`.")
+REVEAL_SUBJECT_NEEDED = Problem(
+    "reveal_subject_needed", 422, "Name one thing to reveal: an `event`, a `scene` or a `character`."
+)
 NOT_YOUR_SECRET = Problem("not_your_secret", 403, "Only a GM or the keeper of this secret can reveal it.")
 NOT_REVEALABLE = Problem(
     "not_revealable",
@@ -59,7 +61,7 @@ class ReassignCharacter(Command, frozen=True, tag="reassign_character"):
 @decides(Reveal)
 def reveal(play: Play, command: Reveal) -> None:
     if (command.event, command.scene, command.character).count(None) != 2:
-        raise ONE_SECRET()
+        raise REVEAL_SUBJECT_NEEDED()
     if command.event is not None:
         _reveal_event(play, find_event(play, command.event), command.to)
     elif command.scene is not None:

@@ -33,8 +33,8 @@ UNKNOWN_SYSTEM = Problem(
 TABLE_FULL = Problem("table_full", 422, "A campaign has at most {limit} members. Remove one first.")
 LAST_GM = Problem("last_gm", 409, "A campaign needs a GM. Make someone else a GM first.")
 ALREADY_SO = Problem("already_so", 409, "That is already so. There is nothing to do.")
-BAD_ABSENCE = Problem("bad_absence", 422, "An absence has to end in the future, and within a year.")
-BAD_STAND_IN = Problem("bad_stand_in", 422, "A stand-in has to be another player or a GM.")
+INVALID_ABSENCE = Problem("invalid_absence", 422, "An absence has to end in the future, and within a year.")
+INVALID_STAND_IN = Problem("invalid_stand_in", 422, "A stand-in has to be another player or a GM.")
 
 
 class ChangeCampaign(Command, frozen=True, tag="change_campaign"):
@@ -146,11 +146,11 @@ def remove_member(play: Play, command: RemoveMember) -> None:
 def declare_absence(play: Play, command: DeclareAbsence) -> None:
     member = _self_or_anyone_for_a_gm(play, command.member)
     if not play.now < command.until <= play.now + LONGEST_ABSENCE:
-        raise BAD_ABSENCE(field="until")
+        raise INVALID_ABSENCE(field="until")
     if command.stand_in is not None:
         stand_in = find_member(play, command.stand_in)
         if stand_in.id == member.id or not stand_in.plays:
-            raise BAD_STAND_IN(field="stand_in")
+            raise INVALID_STAND_IN(field="stand_in")
     play.emit(MemberAbsent(member.id, command.until.astimezone(UTC), command.stand_in))
 
 

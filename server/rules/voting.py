@@ -14,8 +14,10 @@ from server.rules.lookups import find_affair, find_running_scene
 from server.rules.play import Play
 from server.rules.problems import Problem
 
-VOTE_SUBJECT = Problem(
-    "vote_subject", 422, "Give a `conflict` alone, or else a `scene`, a `text` and two or more `options`."
+VOTE_SUBJECT_NEEDED = Problem(
+    "vote_subject_needed",
+    422,
+    "Give a `conflict` alone, or else a `scene`, a `text` and two or more `options`.",
 )
 VOTE_TOO_SOON = Problem(
     "vote_too_soon",
@@ -26,7 +28,7 @@ VOTE_TOO_SOON = Problem(
 VOTE_OVER = Problem("vote_over", 409, "This vote is over.")
 NOT_A_VOTER = Problem("not_a_voter", 403, "Only players vote, not GMs or spectators.")
 ALREADY_VOTED = Problem("already_voted", 409, "You have cast your ballot, and it is final.")
-NO_SUCH_OPTION = Problem("no_such_option", 422, "That is not on the ballot. Choose from: {options}.")
+UNKNOWN_OPTION = Problem("unknown_option", 422, "That is not on the ballot. Choose from: {options}.")
 
 
 class CallVote(Command, frozen=True, tag="call_vote"):
@@ -68,7 +70,7 @@ def call_vote(play: Play, command: CallVote) -> None:
         called = VoteCalled(play.new_id("v"), None, options, bool(command.binding))
         play.emit(called, scene.id, text=written(command.text))
     else:
-        raise VOTE_SUBJECT()
+        raise VOTE_SUBJECT_NEEDED()
 
 
 @decides(CastBallot)
@@ -82,7 +84,7 @@ def cast_ballot(play: Play, command: CastBallot) -> None:
         raise ALREADY_VOTED()
     option = tidy(command.option, "option")
     if option not in vote.options:
-        raise NO_SUCH_OPTION(options=", ".join(vote.options), field="option")
+        raise UNKNOWN_OPTION(options=", ".join(vote.options), field="option")
     play.emit(BallotCast(vote.id, play.actor.id, option, _offer_number(play, vote, option)), vote.scene)
 
 

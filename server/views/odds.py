@@ -20,7 +20,9 @@ from server.views.reader import Reader
 
 MOST_SIDES = 8
 
-ODDS_OF_WHAT = Problem("odds_of_what", 422, "Give one of `check`, `offer` and `terms` to weigh.")
+ODDS_SUBJECT_NEEDED = Problem(
+    "odds_subject_needed", 422, "Give one of `check`, `offer` and `terms` to weigh."
+)
 
 Unavailable = Literal["hidden_sheet", "twisted", "too_complex"]
 _WHY_NOT: dict[Unavailable, Phrase] = {
@@ -74,7 +76,7 @@ class OddsView(Struct):
 
 def requested_odds(reader: Reader, scene_id: str, request: OddsRequest) -> OddsView:
     if (request.check, request.offer, request.terms).count(None) != 2:
-        raise ODDS_OF_WHAT()
+        raise ODDS_SUBJECT_NEEDED()
     subject = _find_subject(reader, scene_id, request) if reader.viewer.sees_scene(scene_id) else None
     if subject is None:
         raise NOT_FOUND()

@@ -86,7 +86,7 @@ async def test_a_link_signs_in_once_and_lets_one_new_password_be_set(app, clock)
 
     stale = await new_link()
     clock.advance(days=2)
-    assert (await app.api.post("/sessions/link", stale)).problem == (401, "link_invalid")
+    assert (await app.api.post("/sessions/link", stale)).problem == (401, "invalid_link")
     link = await new_link()
     reply = await app.api.post("/sessions/link", link)
     assert reply["page"] == "/new"

@@ -41,7 +41,7 @@ async def test_first_links_make_one_administrator_between_them(closed):
     attempts = (try_sign_up(closed.api, f"Host {place}", invite=code) for place, code in enumerate(codes))
     winner, *losers = sorted(await asyncio.gather(*attempts), key=lambda reply: reply.status)
     assert (await closed.api.signed_in(winner)).account["admin"]
-    assert [reply.problem for reply in losers] == [(404, "invite_invalid")] * 3
+    assert [reply.problem for reply in losers] == [(404, "invalid_invite")] * 3
     assert await closed.services.accounts.administrator_link() is None
 
 
@@ -54,7 +54,7 @@ async def test_an_account_needs_a_valid_invitation(closed, clock):
     assert not await write(partial(invites.revoke_invite, campaign="another", id_or_code=invite.id))
     assert await write(partial(invites.revoke_invite, campaign="c", id_or_code=invite.id))
     for code in ("", "made-up", expired, revoked):
-        assert (await try_sign_up(closed.api, "Ana", invite=code)).problem == (404, "invite_invalid")
+        assert (await try_sign_up(closed.api, "Ana", invite=code)).problem == (404, "invalid_invite")
     invite, code = await invite_to_campaign(closed)
     assert await write(partial(invites.list_invites, campaign="c", now=clock())) == [invite]
     assert not (await closed.api.sign_up("Ana", invite=code)).account["admin"]

@@ -47,7 +47,7 @@ async def test_an_invitation_comes_to_an_end(game, clock, end):
     else:
         await game.gm.do("hand_over_campaign", member=game.ana.member)
     late = await game.api.sign_up("Dan")
-    assert (await late.post(f"/invites/{made['invite']}/accept")).problem == (404, "invite_invalid")
+    assert (await late.post(f"/invites/{made['invite']}/accept")).problem == (404, "invalid_invite")
 
 
 async def test_only_a_gm_invites_and_an_invitation_never_changes_a_role(game):

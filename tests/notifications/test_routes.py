@@ -42,8 +42,8 @@ async def test_the_kind_is_guessed_and_bad_input_names_its_field(game, chats):
     assert (await add(game.gm))["secret"].startswith("whsec_")
     for fields, code, field in (
         ({"kind": None}, "webhook_kind_needed", "kind"),
-        ({"kind": "fax"}, "webhook_kind_unknown", "kind"),
-        ({"kind": None, "url": "my channel"}, "webhook_url_invalid", "url"),
+        ({"kind": "fax"}, "unknown_webhook_kind", "kind"),
+        ({"kind": None, "url": "my channel"}, "invalid_webhook_url", "url"),
         ({"room": "#ford:example.org"}, "webhook_field_unused", "room"),
     ):
         refused = await add(game.gm, **fields)
@@ -99,7 +99,7 @@ async def test_handles_are_checked_and_belong_to_one_member(game):
     api, path = game.ana.api, game.ana.path("/handles")
     saved = await api.put(f"{path}/discord", {"handle": " <@80351110224678912> "})
     assert saved["handles"] == {"discord": "80351110224678912"}
-    assert (await api.put(f"{path}/mattermost", {"handle": "@all"})).problem == (422, "chat_handle_invalid")
+    assert (await api.put(f"{path}/mattermost", {"handle": "@all"})).problem == (422, "invalid_chat_handle")
     assert (await api.put(f"{path}/fax", {"handle": "ana"})).status == 404
     assert (await game.bea.get("/handles"))["handles"] == {}
     assert (await api.get(path))["handles"] == saved["handles"]

@@ -228,7 +228,7 @@ def test_absence_is_never_consent(table):
 def test_a_stand_in_speaks_for_the_absent_until_they_return(table):
     scene_in(table, order="fixed", deadline_seconds=0)
     cal = table.join("Cal")
-    assert table.refusal(table.ana, "declare_absence", until=table.now, stand_in=cal) == "bad_absence"
+    assert table.refusal(table.ana, "declare_absence", until=table.now, stand_in=cal) == "invalid_absence"
     away(table, table.ana, stand_in=cal)
     table.wait(seconds=0)
     assert shown(table)["waiting_on"] == [cal]

@@ -153,7 +153,7 @@ def test_approval_is_not_the_plots_consent(table):
 def test_an_unapproved_gift_stays_off_the_ballot(table):
     gift, plain = table.deadlock((table.sela, "power", 1))
     assert table.state.votes[table.vote()].options == (plain, "none")
-    assert table.refusal(table.ana, "cast_ballot", vote=table.now_at.vote, option=gift) == "no_such_option"
+    assert table.refusal(table.ana, "cast_ballot", vote=table.now_at.vote, option=gift) == "unknown_option"
 
 
 def test_an_agreed_check_ends_it_by_roll_without_appeal(table):

@@ -229,4 +229,4 @@ def test_the_gm_speaks_for_a_removed_members_character_until_it_is_reassigned(ta
     ],
 )
 def test_a_bad_pace_setting_is_refused(table, settings):
-    assert table.refusal(table.gm, "change_campaign", settings=settings) == "bad_pace_setting"
+    assert table.refusal(table.gm, "change_campaign", settings=settings) == "invalid_pace_setting"

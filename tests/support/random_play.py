@@ -158,7 +158,7 @@ class RandomPlay:
                 *[(self._speaker(character), "sustain_power", fields)] * 3,
                 *[(self._speaker(character), "drain_power", fields | drain)] * 2,
                 (self._speaker(character), "end_power", fields),
-                (self.table.gm, "set_power_cost", fields | {"hourly_cost": 2}),
+                (self.table.gm, "change_power_cost", fields | {"hourly_cost": 2}),
                 (self.table.gm, "advance_clock", scene | {"seconds": self.random.randint(1, 9000)}),
                 (self.table.gm, "adjust_pool", {"character": character, "pool": "power", "by": 3}),
             ]

@@ -13,9 +13,9 @@ from server.notifications.outcomes import Outcome
 from server.notifications.senders import discord, generic, matrix, mattermost, ntfy, slack, telegram
 from server.rules.problems import Phrase, Problem
 
-UNKNOWN_KIND = Problem("webhook_kind_unknown", 422, "Choose one of these services: {kinds}.")
+UNKNOWN_KIND = Problem("unknown_webhook_kind", 422, "Choose one of these services: {kinds}.")
 UNUSED_FIELD = Problem("webhook_field_unused", 422, "This service does not use “{field}”. Leave it empty.")
-INVALID_HANDLE = Problem("chat_handle_invalid", 422, "That handle cannot be pinged. {advice}")
+INVALID_HANDLE = Problem("invalid_chat_handle", 422, "That handle cannot be pinged. {advice}")
 
 
 class Sender(Protocol):

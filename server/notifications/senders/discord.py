@@ -20,11 +20,11 @@ HANDLE_ADVICE = Phrase(
     "and choose Copy User ID."
 )
 NOT_A_WEBHOOK = Problem(
-    "discord_url_invalid",
+    "invalid_discord_url",
     422,
     "In Discord, open the channel's settings, then Integrations, Webhooks, Copy Webhook URL, and paste that.",
 )
-INVALID_THREAD = Problem("discord_thread_invalid", 422, "Paste the link to the Discord thread, or its id.")
+INVALID_THREAD = Problem("invalid_discord_thread", 422, "Paste the link to the Discord thread, or its id.")
 
 CONTENT_CHARACTERS = 2_000
 _HIDE_EMBEDS = 4

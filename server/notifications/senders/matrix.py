@@ -20,15 +20,15 @@ from server.rules.problems import Phrase, Problem
 FIELDS: tuple[str, ...] = ("token", "room")
 HANDLE_ADVICE = Phrase("Give your whole Matrix id, such as @ana:example.org.")
 NOT_A_HOMESERVER = Problem(
-    "matrix_url_invalid",
+    "invalid_matrix_url",
     422,
     "Paste the address of the homeserver, such as https://matrix.example.org, and give the room apart.",
 )
 TOKEN_NEEDED = Problem(
-    "matrix_token_missing", 422, "Give the access token of the Matrix account that will post."
+    "matrix_token_needed", 422, "Give the access token of the Matrix account that will post."
 )
 ROOM_NEEDED = Problem(
-    "matrix_room_invalid",
+    "invalid_matrix_room",
     422,
     "Give the Matrix room: its link, its address, such as #table:example.org, "
     "or its id, which starts with “!”.",

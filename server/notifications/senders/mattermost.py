@@ -18,7 +18,7 @@ from server.rules.problems import Phrase, Problem
 FIELDS: tuple[str, ...] = ()
 HANDLE_ADVICE = Phrase("Give your own Mattermost username, such as @ana.")
 NOT_A_WEBHOOK = Problem(
-    "mattermost_url_invalid",
+    "invalid_mattermost_url",
     422,
     "In Mattermost, open Integrations, Incoming Webhooks, add one and paste its URL. It contains /hooks/.",
 )

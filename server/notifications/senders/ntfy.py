@@ -18,7 +18,7 @@ from server.rules.problems import Phrase, Problem
 FIELDS: tuple[str, ...] = ("token",)
 HANDLE_ADVICE = Phrase("ntfy has no mentions. Add a topic of your own as a personal destination instead.")
 NOT_A_TOPIC = Problem(
-    "ntfy_url_invalid",
+    "invalid_ntfy_url",
     422,
     "Paste the topic's address, such as https://ntfy.sh/my-topic. "
     "A topic has up to 64 letters, digits, hyphens and underscores.",

@@ -22,7 +22,7 @@ HANDLE_ADVICE = Phrase(
     "Give your Slack member id, such as U012AB3CD: open your profile, then the three dots, Copy member ID."
 )
 NOT_A_WEBHOOK = Problem(
-    "slack_url_invalid",
+    "invalid_slack_url",
     422,
     "Paste the Webhook URL from your Slack app's Incoming Webhooks page. "
     "It starts with https://hooks.slack.com/services/.",

@@ -19,16 +19,16 @@ from server.rules.problems import Phrase, Problem
 FIELDS: tuple[str, ...] = ("token", "chat_id", "thread")
 HANDLE_ADVICE = Phrase("Give your Telegram username, such as @ana_plays, or your numeric user id.")
 TOKEN_NEEDED = Problem(
-    "telegram_token_invalid",
+    "invalid_telegram_token",
     422,
     "Paste the token that @BotFather gave your bot. It looks like 123456:ABC-def.",
 )
 CHAT_NEEDED = Problem(
-    "telegram_chat_invalid",
+    "invalid_telegram_chat",
     422,
     "Give the Telegram chat: a link to one of its messages, its id, such as -1001234567890, or its @name.",
 )
-INVALID_TOPIC = Problem("telegram_thread_invalid", 422, "Give the number of the Telegram topic.")
+INVALID_TOPIC = Problem("invalid_telegram_thread", 422, "Give the number of the Telegram topic.")
 
 TEXT_CHARACTERS = 4_096
 _API = "https://api.telegram.org"

@@ -11,10 +11,10 @@ from server.rules.problems import Problem
 from server.rules.systems.base import guide_of, system_of
 from server.rules.systems.reading import spelled, traits_named
 
-NO_SUCH_ATTRIBUTE = Problem(
-    "no_such_attribute", 422, "“{attribute}” cannot be used here. Choose from: {choices}."
+ATTRIBUTE_NOT_USABLE = Problem(
+    "attribute_not_usable", 422, "“{attribute}” cannot be used here. Choose from: {choices}."
 )
-NO_SUCH_TRAIT = Problem("no_such_trait", 422, "{name} has no trait called “{trait}”.")
+UNKNOWN_TRAIT = Problem("unknown_trait", 422, "{name} has no trait called “{trait}”.")
 FIXED_BY_TERMS = Problem("fixed_by_terms", 422, "The terms of this check fix `{field}`. Leave it out.")
 
 
@@ -25,7 +25,7 @@ def attribute_choices(state: State, sheet: Sheet, terms: Terms) -> tuple[str, ..
 def read_attribute(name: str, choices: tuple[str, ...]) -> str:
     if attribute := spelled(name, choices):
         return attribute
-    raise NO_SUCH_ATTRIBUTE(attribute=name, choices=", ".join(choices), field="attribute")
+    raise ATTRIBUTE_NOT_USABLE(attribute=name, choices=", ".join(choices), field="attribute")
 
 
 def read_traits(
@@ -35,7 +35,7 @@ def read_traits(
     known = {fold_name(trait.name) for trait in character.sheet.traits}
     for name in names:
         if fold_name(name) not in known:
-            raise NO_SUCH_TRAIT(name=character.name, trait=name, field="traits")
+            raise UNKNOWN_TRAIT(name=character.name, trait=name, field="traits")
     traits = traits_named(character.sheet, names)
     system_of(state).vet_traits(terms, side, traits)
     return tuple(trait.name for trait in traits)

@@ -23,8 +23,8 @@ from server.rules.systems.reading import spelled
 from server.rules.systems.refusals import DIFFICULTY_NEEDED, DIFFICULTY_UNUSED
 
 WRONG_SIDES = Problem("wrong_sides", 422, "The sides do not fit this kind of check: {rule}.")
-NO_SUCH_DIFFICULTY = Problem(
-    "no_such_difficulty", 422, "There is no difficulty called “{name}”. Give a number or one of: {known}."
+UNKNOWN_DIFFICULTY = Problem(
+    "unknown_difficulty", 422, "There is no difficulty called “{name}”. Give a number or one of: {known}."
 )
 DAMAGE_WITHOUT_ATTACK = Problem("damage_without_attack", 422, "Only an attack has `damage`. Leave it out.")
 CHARACTER_DOWN = Problem("character_down", 409, "{name} is down, and cannot roll until a GM restores them.")
@@ -154,7 +154,7 @@ def _read_difficulty(guide: Guide, given: str | int | None) -> tuple[str | None,
         return None, given
     if name := spelled(given, guide.difficulties):
         return name, guide.difficulties[name]
-    raise NO_SUCH_DIFFICULTY(name=given, known=", ".join(guide.difficulties) or "—", field="difficulty")
+    raise UNKNOWN_DIFFICULTY(name=given, known=", ".join(guide.difficulties) or "—", field="difficulty")
 
 
 def _read_bonuses(requests: Iterable[BonusRequest], field: str) -> tuple[Bonus, ...]:

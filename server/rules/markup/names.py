@@ -9,7 +9,7 @@ from server.rules.markup.pieces import scan
 from server.rules.problems import Problem
 
 UNKNOWN = Problem(
-    "recipient_unknown", 422, "No character or member is called “{name}”. Check the name; nothing was posted."
+    "unknown_recipient", 422, "No character or member is called “{name}”. Check the name; nothing was posted."
 )
 AMBIGUOUS = Problem(
     "recipient_ambiguous",

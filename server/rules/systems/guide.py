@@ -14,7 +14,7 @@ from server.rules.problems import Phrase, Problem
 UNKNOWN_SETTING = Problem(
     "unknown_setting", 422, "This system has no setting `{name}`. Its own are: {known}."
 )
-BAD_SETTING = Problem("bad_setting", 422, "The setting `{name}` has to be {expected}.")
+INVALID_SETTING = Problem("invalid_setting", 422, "The setting `{name}` has to be {expected}.")
 
 SettingType = Literal["choice", "boolean", "number", "limit", "names", "numbers", "limits", "choices"]
 
@@ -59,7 +59,7 @@ class Setting(Struct, frozen=True):
             if self._allows(value):
                 return value
         wanted = Phrase(expected.template, {"choices": ", ".join(self.choices), "least": self.least})
-        raise BAD_SETTING(name=self.name, expected=wanted, field=f"settings.{self.name}")
+        raise INVALID_SETTING(name=self.name, expected=wanted, field=f"settings.{self.name}")
 
     def _allows(self, value: Any) -> bool:
         match self.type:

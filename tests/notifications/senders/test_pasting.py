@@ -68,9 +68,9 @@ def test_an_unknown_address_is_not_guessed(url):
 @pytest.mark.parametrize(
     ("kind", "url", "fields", "code", "field"),
     [
-        ("irc", "https://example.org/s3cr3t", {}, "webhook_kind_unknown", "kind"),
+        ("irc", "https://example.org/s3cr3t", {}, "unknown_webhook_kind", "kind"),
         *[
-            ("generic", url, {}, "webhook_url_invalid", "url")
+            ("generic", url, {}, "invalid_webhook_url", "url")
             for url in (
                 "",
                 "ftp://example.org/s3cr3t",
@@ -83,18 +83,18 @@ def test_an_unknown_address_is_not_guessed(url):
             )
         ],
         ("slack", "https://example.org/s3cr3t", {"room": "s3cr3t"}, "webhook_field_unused", "room"),
-        ("discord", "https://discord.com/channels/1/s3cr3t", {}, "discord_url_invalid", "url"),
-        ("discord", DISCORD.url, {"thread": "s3cr3t"}, "discord_thread_invalid", "thread"),
-        ("slack", "https://app.slack.com/client/T1/s3cr3t", {}, "slack_url_invalid", "url"),
-        ("mattermost", "https://example.org/team/channels/s3cr3t", {}, "mattermost_url_invalid", "url"),
-        ("telegram", TELEGRAM, {"token": "s3cr3t"}, "telegram_token_invalid", "token"),
-        ("telegram", "1:s3cr3t", {"chat_id": "https://t.me/+s3cr3t"}, "telegram_chat_invalid", "chat_id"),
-        ("telegram", "1:s3cr3t", {"chat_id": "1", "thread": "x"}, "telegram_thread_invalid", "thread"),
-        ("matrix", "https://matrix.to/#/!a:b", {"token": "s3cr3t"}, "matrix_url_invalid", "url"),
-        ("matrix", HOMESERVER, {"room": "!a:b"}, "matrix_token_missing", "token"),
-        ("matrix", HOMESERVER, {"token": "s3cr3t", "room": "Our table"}, "matrix_room_invalid", "room"),
-        ("ntfy", "https://ntfy.sh/", {}, "ntfy_url_invalid", "url"),
-        ("ntfy", "https://ntfy.sh/a", {"token": "s3cr3t\nX: y"}, "webhook_token_invalid", "token"),
+        ("discord", "https://discord.com/channels/1/s3cr3t", {}, "invalid_discord_url", "url"),
+        ("discord", DISCORD.url, {"thread": "s3cr3t"}, "invalid_discord_thread", "thread"),
+        ("slack", "https://app.slack.com/client/T1/s3cr3t", {}, "invalid_slack_url", "url"),
+        ("mattermost", "https://example.org/team/channels/s3cr3t", {}, "invalid_mattermost_url", "url"),
+        ("telegram", TELEGRAM, {"token": "s3cr3t"}, "invalid_telegram_token", "token"),
+        ("telegram", "1:s3cr3t", {"chat_id": "https://t.me/+s3cr3t"}, "invalid_telegram_chat", "chat_id"),
+        ("telegram", "1:s3cr3t", {"chat_id": "1", "thread": "x"}, "invalid_telegram_thread", "thread"),
+        ("matrix", "https://matrix.to/#/!a:b", {"token": "s3cr3t"}, "invalid_matrix_url", "url"),
+        ("matrix", HOMESERVER, {"room": "!a:b"}, "matrix_token_needed", "token"),
+        ("matrix", HOMESERVER, {"token": "s3cr3t", "room": "Our table"}, "invalid_matrix_room", "room"),
+        ("ntfy", "https://ntfy.sh/", {}, "invalid_ntfy_url", "url"),
+        ("ntfy", "https://ntfy.sh/a", {"token": "s3cr3t\nX: y"}, "invalid_webhook_token", "token"),
     ],
 )
 def test_a_refusal_names_the_field_and_keeps_the_secret(kind, url, fields, code, field):
@@ -156,5 +156,5 @@ def test_a_handle_is_stored_in_one_form(kind, typed, stored):
     ],
 )
 def test_a_handle_that_is_not_one_person_is_refused(kind, typed):
-    with pytest.raises(Refusal, match="chat_handle_invalid"):
+    with pytest.raises(Refusal, match="invalid_chat_handle"):
         check_handle(kind, typed)

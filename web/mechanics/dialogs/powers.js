@@ -120,7 +120,7 @@ export function setPowerCost(session, character, { scene, power, hourly_cost }) 
       submit: t("Set the cost"),
       action: (values) =>
         session.send({
-          type: "set_power_cost",
+          type: "change_power_cost",
           scene,
           character: character.id,
           power,

@@ -33,7 +33,7 @@ from server.rules.systems.reading import spelled
 
 POOL = "power"
 
-NO_SUCH_POWER = Problem("no_such_power", 422, "{name} has no power called “{power}”.")
+UNKNOWN_POWER = Problem("unknown_power", 422, "{name} has no power called “{power}”.")
 ALREADY_SUSTAINED = Problem("already_sustained", 409, "{name} is already sustaining {power} in this scene.")
 NOT_SUSTAINED = Problem("not_sustained", 409, "{name} is not sustaining “{power}” in this scene.")
 DRAINS_ITSELF = Problem("drains_itself", 422, "A character cannot drain its own power. End it instead.")
@@ -53,7 +53,7 @@ class EndPower(_PowerCommand, frozen=True, tag="end_power"):
     """d10: stop sustaining a power."""
 
 
-class SetPowerCost(_PowerCommand, frozen=True, tag="set_power_cost"):
+class ChangePowerCost(_PowerCommand, frozen=True, tag="change_power_cost"):
     """d10, GM: set what each further hour of a sustained power costs. The text says why."""
 
     hourly_cost: limits.Positive
@@ -72,7 +72,7 @@ def sustain_power(play: Play, command: SustainPower) -> None:
     scene, character = _find_user(play, command)
     power = spelled(command.power, (trait.name for trait in character.sheet.traits if trait.kind == "power"))
     if power is None:
-        raise NO_SUCH_POWER(name=character.name, power=command.power, field="power")
+        raise UNKNOWN_POWER(name=character.name, power=command.power, field="power")
     if _sustained(character, scene, power):
         raise ALREADY_SUSTAINED(name=character.name, power=power)
     cost = _affordable(play, scene, character, 1)
@@ -86,8 +86,8 @@ def end_power(play: Play, command: EndPower) -> None:
     _end(play, scene, character, _find_sustained(character, scene, command.power), "released")
 
 
-@decides(SetPowerCost)
-def set_power_cost(play: Play, command: SetPowerCost) -> None:
+@decides(ChangePowerCost)
+def change_power_cost(play: Play, command: ChangePowerCost) -> None:
     play.require_gm()
     scene, character = _find_user(play, command)
     power = _find_sustained(character, scene, command.power).power

@@ -64,7 +64,7 @@ class D10(System):
         twists.TwistPlot,
         powers.SustainPower,
         powers.EndPower,
-        powers.SetPowerCost,
+        powers.ChangePowerCost,
         powers.DrainPower,
     )
     labels = LABELS

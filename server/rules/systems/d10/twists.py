@@ -18,7 +18,7 @@ from server.rules.play import Play
 from server.rules.problems import Problem, Refusal
 from server.rules.systems.base import require_own_command
 
-TWIST_WHERE = Problem("twist_where", 422, "Give the `check` to twist, or else the `scene`.")
+TWIST_SUBJECT_NEEDED = Problem("twist_subject_needed", 422, "Give the `check` to twist, or else the `scene`.")
 TWISTS_ARE_FOR_PLAYERS = Problem("twists_are_for_players", 422, "Only a player's character twists the plot.")
 NO_TWISTS_LEFT = Problem("no_twists_left", 409, "{name} has no plot twists left in this scene.")
 ALREADY_TWISTED = Problem("already_twisted", 409, "{name} has already twisted the plot in this check.")
@@ -45,7 +45,7 @@ def twist_plot(play: Play, command: TwistPlot) -> None:
         require_in_play(play, character)
         require_in_scene(play, character, scene)
     else:
-        raise TWIST_WHERE()
+        raise TWIST_SUBJECT_NEEDED()
     if refusal := obstacle(play.state, scene.id, character.id, check):
         raise refusal
     subject, to = (check.id, check_audience(play, check)) if check else (play.new_id("w"), None)

@@ -38,7 +38,9 @@ USES = {
 }
 
 NO_FATE = Problem("no_fate", 422, "{name} has no Fate point to spend.")
-FATE_WHERE = Problem("fate_where", 422, "Give a `scene` for a detail, and a `check` for any other use.")
+FATE_SUBJECT_NEEDED = Problem(
+    "fate_subject_needed", 422, "Give a `scene` for a detail, and a `check` for any other use."
+)
 FATE_NOT_NOW = Problem(
     "fate_not_now",
     409,
@@ -136,7 +138,7 @@ def _find_place(play: Play, command: SpendFate) -> tuple[str, Check | None, Char
         require_in_play(play, character)
         require_in_scene(play, character, scene)
         return scene.id, None, character
-    raise FATE_WHERE()
+    raise FATE_SUBJECT_NEEDED()
 
 
 def _require_open(state: State, character: Character, use: FateUse, check: Check | None) -> None:

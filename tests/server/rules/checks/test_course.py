@@ -39,7 +39,7 @@ def test_terms_that_make_no_sense(table):
     assert table.refused_call("contest", sela, tor, difficulty=5) == "difficulty_unused"
     assert table.refused_call("attack", sela | {"passive": True}, tor) == "wrong_sides"
     assert table.refused_call("attack", sela, tor, damage="1d6") == "not_in_this_system"
-    assert table.refused_call("task", side(table.tor, "combat", "Quick"), difficulty=5) == "no_such_trait"
+    assert table.refused_call("task", side(table.tor, "combat", "Quick"), difficulty=5) == "unknown_trait"
 
 
 def test_a_side_names_only_what_the_terms_left_open(table):
@@ -48,7 +48,7 @@ def test_a_side_names_only_what_the_terms_left_open(table):
     assert table.refused(table.sela, "roll_check", attribute="power") == "fixed_by_terms"
     assert table.refused(table.sela, "roll_check", traits=["Quick"]) == "fixed_by_terms"
     assert table.refused(table.tor, "roll_check") == "attribute_needed"
-    assert table.refused(table.tor, "roll_check", attribute="luck") == "no_such_attribute"
+    assert table.refused(table.tor, "roll_check", attribute="luck") == "attribute_not_usable"
     assert (
         table.refusal(table.bea, "roll_check", check=table.check, character=table.sela)
         == "not_your_character"

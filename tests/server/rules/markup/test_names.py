@@ -44,10 +44,10 @@ def test_recipients(typed, members):
 @pytest.mark.parametrize(
     ("typed", "code", "name"),
     [
-        ("Ana, Luis", "recipient_unknown", "Luis"),
-        ("An", "recipient_unknown", "An"),
-        ("Ana Íñigo", "recipient_unknown", "Ana Íñigo"),
-        (",", "recipient_unknown", ","),
+        ("Ana, Luis", "unknown_recipient", "Luis"),
+        ("An", "unknown_recipient", "An"),
+        ("Ana Íñigo", "unknown_recipient", "Ana Íñigo"),
+        (",", "unknown_recipient", ","),
         ("Twin", "recipient_ambiguous", "Twin"),
         ("Twin, Ana", "recipient_ambiguous", "Twin, Ana"),
         ("Ana and Íñigo", "recipient_ambiguous", "Ana and Íñigo"),

@@ -63,7 +63,7 @@ def test_named_difficulties_can_be_edited(table):
     table.do(table.gm, "change_campaign", settings={"difficulties": {"Épica": 30}})
     table.call("task", side(table.sela), difficulty="epica")
     assert table.seen()["difficulty"] == 30
-    assert table.refused_call("task", side(table.sela), difficulty="easy") == "no_such_difficulty"
+    assert table.refused_call("task", side(table.sela), difficulty="easy") == "unknown_difficulty"
 
 
 def test_a_resisted_task_loses_the_attribute_and_defensive_powers(table):
@@ -112,7 +112,7 @@ def test_an_attack_takes_combat_or_power_and_one_power_or_skill():
     table = d10(attributes=["wits"])
     fight(table)
     assert table.refused(table.sela, "roll_check", traits=["Flame", "Fencing"]) == "one_power_or_skill"
-    assert table.refused_call("attack", side(table.sela, "wits"), side(table.tor)) == "no_such_attribute"
+    assert table.refused_call("attack", side(table.sela, "wits"), side(table.tor)) == "attribute_not_usable"
     table.call("task", side(table.sela, "wits"), difficulty=1)
 
 

@@ -57,8 +57,8 @@ def test_a_leap_of_decades_is_one_payment():
 
 def test_a_gm_raises_the_hourly_cost():
     table = sustaining(6)
-    assert table.refusal(table.ana, "set_power_cost", **flight(table, hourly_cost=3)) == "gm_only"
-    table.do(table.gm, "set_power_cost", **flight(table, hourly_cost=3))
+    assert table.refusal(table.ana, "change_power_cost", **flight(table, hourly_cost=3)) == "gm_only"
+    table.do(table.gm, "change_power_cost", **flight(table, hourly_cost=3))
     assert after(table, 61) == (2, ["Flight"])
     assert after(table, 60) == (2, [])
 
@@ -75,7 +75,7 @@ def test_a_power_keeps_to_its_own_scene_and_ends_with_it():
 def test_what_cannot_be_sustained():
     table = sustaining(1)
     assert table.refusal(table.ana, "sustain_power", **flight(table)) == "already_sustained"
-    assert table.refusal(table.ana, "sustain_power", **flight(table, power="Fencing")) == "no_such_power"
+    assert table.refusal(table.ana, "sustain_power", **flight(table, power="Fencing")) == "unknown_power"
     assert table.refusal(table.ana, "sustain_power", **flight(table, power="Ward")) == "cannot_pay"
     assert table.refusal(table.ana, "advance_clock", scene=table.scene, seconds=1) == "gm_only"
     table.do(table.ana, "end_power", **flight(table))

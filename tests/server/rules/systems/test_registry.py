@@ -15,11 +15,11 @@ from tests.support.table import Table
     ("system", "given", "code"),
     [
         ("d10", {"ties": "draw"}, "unknown_setting"),
-        ("d10", {"wound_limit": 0}, "bad_setting"),
-        ("d10", {"twists_per_scene": True}, "bad_setting"),
-        ("d10", {"difficulties": {" ": 3}}, "bad_setting"),
-        ("d6", {"fate_approval": "sometimes"}, "bad_setting"),
-        ("d6", {"skills": {"Sailing": "bard"}}, "bad_setting"),
+        ("d10", {"wound_limit": 0}, "invalid_setting"),
+        ("d10", {"twists_per_scene": True}, "invalid_setting"),
+        ("d10", {"difficulties": {" ": 3}}, "invalid_setting"),
+        ("d6", {"fate_approval": "sometimes"}, "invalid_setting"),
+        ("d6", {"skills": {"Sailing": "bard"}}, "invalid_setting"),
         ("freeform", {"attributes": ["Wits", "wits"]}, "repeated"),
     ],
 )
