@@ -52,6 +52,13 @@ def forge(database_url, change):
         database.execute("DELETE FROM snapshots")
 
 
+async def restart_forged(server, database_url, change):
+    # Off the event loop, so that the tests' own client sees its connections close.
+    await asyncio.to_thread(server.stop)
+    forge(database_url, change)
+    await asyncio.to_thread(server.start)
+
+
 def reword(events):
     next(event for event in events if event["text"] == "Mira keeps the key.")["text"] = "Mira drops the key."
 
@@ -82,9 +89,7 @@ async def test_rewritten_history_is_warned_of_until_the_reader_has_understood(pe
     noted = await (await checked(stage, ana)).locator(".copyable code").inner_text()
     await stage.gather(ana)
 
-    server.stop()
-    forge(sqlite_url, reword)
-    server.start()
+    await restart_forged(server, sqlite_url, reword)
     await stage.say(ben, "Play goes on.")
 
     await expect(warning(ana)).to_contain_text("History has changed.")
@@ -115,9 +120,7 @@ async def test_a_log_that_lost_a_post_seen_live_is_warned_of(person, server, sql
     await expect(post_with(stage.ben, "keeps the key")).to_be_visible()
     await stage.ben.page.goto("about:blank")
 
-    server.stop()
-    forge(sqlite_url, cut_short)
-    server.start()
+    await restart_forged(server, sqlite_url, cut_short)
 
     await stage.gather(stage.ben)
     await expect(warning(stage.ben)).to_contain_text("History has been cut short.")
@@ -138,7 +141,7 @@ async def test_honest_play_reveals_erasures_and_a_restart_raise_no_warning(perso
     posts = await table.events(type="turn.posted")
     await table.send(gm, "reveal", event=posts[2]["seq"])
     await table.send(ben, "erase_text", event=posts[4]["seq"])
-    server.restart()
+    await asyncio.to_thread(server.restart)
     await stage.gather(ana)
     await write(ana, "Mira gets up [[1d10]].")
 
