@@ -32,6 +32,12 @@ async def checked(stage, someone):
     return page
 
 
+async def watching(stage, someone):
+    """Opens the scene, and waits for the watchdog, which is fetched after the page."""
+    page = await someone.visit(stage.path)
+    await page.evaluate("import('/static/record/watchdog.js').then(() => null)")
+
+
 def forge(database_url, change):
     """As a host could: `change` edits the list of events, and every hash is then made to fit."""
     with closing(sqlite3.connect(database_url.removeprefix("sqlite:///"))) as database, database:
@@ -87,7 +93,7 @@ async def test_rewritten_history_is_warned_of_until_the_reader_has_understood(pe
     await checked(stage, ben)
     await ben.page.goto("about:blank")
     noted = await (await checked(stage, ana)).locator(".copyable code").inner_text()
-    await stage.gather(ana)
+    await watching(stage, ana)
 
     await restart_forged(server, sqlite_url, reword)
     await stage.say(ben, "Play goes on.")
@@ -115,14 +121,14 @@ async def test_rewritten_history_is_warned_of_until_the_reader_has_understood(pe
 async def test_a_log_that_lost_a_post_seen_live_is_warned_of(person, server, sqlite_url):
     stage = await stage_on(server, person)
     await checked(stage, stage.ben)
-    await stage.gather(stage.ben)
+    await watching(stage, stage.ben)
     await stage.say(stage.ana, "Mira keeps the key.")
     await expect(post_with(stage.ben, "keeps the key")).to_be_visible()
     await stage.ben.page.goto("about:blank")
 
     await restart_forged(server, sqlite_url, cut_short)
 
-    await stage.gather(stage.ben)
+    await watching(stage, stage.ben)
     await expect(warning(stage.ben)).to_contain_text("History has been cut short.")
 
 
@@ -130,7 +136,7 @@ async def test_honest_play_reveals_erasures_and_a_restart_raise_no_warning(perso
     stage = await stage_on(server, person)
     table, gm, ana, ben = stage.table, stage.gm, stage.ana, stage.ben
     await checked(stage, ana)
-    await stage.gather(ana)
+    await watching(stage, ana)
     await write(ana, "Mira leaps [[4d6!kh3]] and lands [[40d20]] ¡ñ 🎲!")
     await ana.page.goto("about:blank")
     await stage.say(ana, "From another device [[1d10]].")
@@ -142,7 +148,7 @@ async def test_honest_play_reveals_erasures_and_a_restart_raise_no_warning(perso
     await table.send(gm, "reveal", event=posts[2]["seq"])
     await table.send(ben, "erase_text", event=posts[4]["seq"])
     await asyncio.to_thread(server.restart)
-    await stage.gather(ana)
+    await watching(stage, ana)
     await write(ana, "Mira gets up [[1d10]].")
 
     page = await checked(stage, ana)
@@ -192,7 +198,8 @@ async def test_a_roll_is_verified_only_by_the_browser_that_sent_its_nonce(person
     ana, ben, gm = stage.ana, stage.ben, stage.gm
     await gm.context.add_init_script(NO_WEBCRYPTO)
     await checked(stage, ana)
-    await stage.gather()
+    await stage.gather(ben, gm)
+    await watching(stage, ana)
     await write(ana, "Mira leaps [[3d6]] twice [[1d20]].")
 
     for someone, verdict in ((ana, "Verified by this browser"), (ben, "follow from"), (gm, "Not checked")):
@@ -200,7 +207,7 @@ async def test_a_roll_is_verified_only_by_the_browser_that_sent_its_nonce(person
         await expect(someone.page.locator(".proof > summary")).to_contain_text(verdict)
 
     await stage.table.send(ben, "roll_dice", scene=stage.scene, expression="2d6")
-    await stage.gather(ana)
+    await watching(stage, ana)
     await ana.page.locator(".note > summary", has_text="2d6").click()
     await expect(ana.page.locator(".proof > summary")).to_contain_text("The server chose the nonce")
 
@@ -218,7 +225,7 @@ def other_face(data):
 async def test_a_roll_made_with_another_nonce_is_warned_of(person):
     stage = await Stage.set(person)
     await checked(stage, stage.ana)
-    await stage.gather(stage.ana)
+    await watching(stage, stage.ana)
 
     async def swap_the_nonce(route):
         await route.continue_(post_data=route.request.post_data_json | {"nonce": "the-hosts-own-choice"})
@@ -231,7 +238,7 @@ async def test_a_roll_made_with_another_nonce_is_warned_of(person):
 async def test_a_roll_that_shows_other_dice_than_were_drawn_is_warned_of(person):
     stage = await Stage.set(person)
     await checked(stage, stage.ana)
-    await stage.gather(stage.ana)
+    await watching(stage, stage.ana)
 
     async def change_a_face(route):
         reply = await (await route.fetch()).json()
@@ -253,7 +260,7 @@ async def test_a_commitment_that_changes_unexplained_is_warned_of(person):
         await route.fulfill(json=state)
 
     await stage.ana.page.route("**/state*", swap_the_seed, times=1)
-    await stage.gather(stage.ana)
+    await watching(stage, stage.ana)
     await expect(warning(stage.ana)).to_contain_text("your dice seed had changed")
 
 
