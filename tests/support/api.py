@@ -10,6 +10,7 @@ from argon2 import PasswordHasher
 
 from server.app import create_app
 from server.services import SERVICES
+from tests.support.ports import free_port
 
 PASSWORD = "correct horse battery"
 CHEAP_HASHER = PasswordHasher(time_cost=1, memory_cost=8, parallelism=1)
@@ -102,13 +103,12 @@ class RunningApp:
         self.settings = settings
         self.clock = clock
         self._http = http
-        self._port = 0
+        self._port = free_port()
 
     async def start(self):
         app = create_app(self.settings, self.clock, CHEAP_HASHER)
         self._server = TestServer(app, port=self._port)
         await self._server.start_server()
-        self._port = self._server.port
         self.services = app[SERVICES]
         self.api = Api(self._http, f"http://127.0.0.1:{self._port}")
 
