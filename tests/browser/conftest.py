@@ -49,12 +49,13 @@ async def person(chromium, shared_server, names_taken):
     """`await person("Ana")` is someone signed in on a phone, and `await person()` a visitor with no account.
 
     Names are numbered once taken, so compare with `.name`. `server` is another server than the shared one,
-    `same_as` gives someone a second device, and other options go to Playwright's `new_context`.
+    `same_as` gives someone a second device, `api` is a client that is signed in already, and other options
+    go to Playwright's `new_context`.
     """
     people = []
 
-    async def arrive(name=None, *, server=shared_server, same_as=None, **options):
-        api = same_as.api if same_as else Api(http, server.url)
+    async def arrive(name=None, *, server=shared_server, same_as=None, api=None, **options):
+        api = api or (same_as.api if same_as else Api(http, server.url))
         if name:
             names_taken[server, name] += 1
             count = names_taken[server, name]

@@ -1,5 +1,6 @@
 """People with a browser each, and a campaign for them to play in."""
 
+import asyncio
 import re
 import secrets
 from dataclasses import dataclass
@@ -10,7 +11,10 @@ PHONE = {"width": 360, "height": 740}
 DESKTOP = {"width": 1200, "height": 900}
 # What Chromium logs by itself for a refusal, or for a server that is down.
 FAILED_REQUEST = r"Failed to load resource|WebSocket connection to"
+AXE_SECONDS = 60
 WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+# The themes differ in nothing but colour, so the other rules are run in only one.
+COLOUR_RULES = ["color-contrast", "link-in-text-block"]
 
 
 class Person:
@@ -60,10 +64,14 @@ class Person:
     async def barriers(self):
         """WCAG 2.2 AA violations in either theme, and sideways scrolling."""
         found = []
-        for theme in ("dark", "light"):
+        if not await self.page.evaluate("'axe' in window"):
+            await self.page.evaluate(Axe().axe_script)
+        for theme, rules in (("dark", COLOUR_RULES), ("light", WCAG)):
             await self.page.emulate_media(color_scheme=theme)
-            results = await Axe().run(self.page, options={"runOnly": WCAG, "resultTypes": ["violations"]})
-            for violation in results.response["violations"]:
+            options = {"runOnly": rules, "resultTypes": ["violations"]}
+            run = "async (options) => (await axe.run(options)).violations"
+            # A page that redraws itself without end would keep this waiting for ever.
+            for violation in await asyncio.wait_for(self.page.evaluate(run, options), AXE_SECONDS):
                 found += [f"{theme}: {violation['id']}: {node['html']}" for node in violation["nodes"]]
         if await self.page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             found.append("The page scrolls sideways.")

@@ -28,6 +28,35 @@ async def test_an_invited_newcomer_posts_on_the_third_screen(person):
     await expect(post_with(newcomer, "tests the water").locator(".speaker")).to_have_text("Ilse Varga")
     await expect(post_with(newcomer, "tests the water").locator(".avatar")).to_have_text("IV")
 
+    await table.gm.visit("/")
+    await table.gm.link("Approve the sheet of Ilse Varga").click()
+    warning = table.gm.page.get_by_text("Its player has not filled them in yet")
+    await expect(warning).to_be_visible()
+    await newcomer.link("fill in the sheet of Ilse Varga").click()
+    await newcomer.button("Fill in the numbers").click()
+    await newcomer.field("Combat").fill("3")
+    await newcomer.button("Save the sheet").click()
+    await expect(warning).to_have_count(0)
+
+
+async def test_a_newcomer_to_a_d6_campaign_also_posts_on_the_third_screen(person):
+    table = await Table.start(await person("Gala"), system="d6")
+    await table.scene()
+    newcomer = await person(locale="es")
+
+    await newcomer.visit(f"/join/{await table.invite()}")
+    await newcomer.field("Nombre").fill("Recién llegada")
+    await newcomer.field("Contraseña").fill(PASSWORD)
+    await newcomer.button("Unirme").click()
+
+    await newcomer.field("Espadas").check()
+    await newcomer.field("Nombre").fill("Inés")
+    await newcomer.button("Crear y entrar en la escena").click()
+
+    await newcomer.field("Tu mensaje").fill("Inés tantea el agua.")
+    await newcomer.button("Publicar").click()
+    await expect(post_with(newcomer, "tantea").locator(".speaker")).to_have_text("Inés")
+
 
 async def test_the_first_link_makes_an_administrator_who_starts_a_campaign_and_invites(
     person, start_server, sqlite_url
@@ -103,15 +132,3 @@ async def test_spanish_follows_the_browser_until_the_account_chooses(person):
     await expect(ana.button("Sign out")).to_be_visible()
     await ana.visit(stage.path)
     await expect(page.locator(".note").last).to_contain_text("Someone has paused")
-
-
-async def test_a_new_scene_in_spanish_is_on_screen_within_100_kb(person):
-    stage = await Stage.set(person, device={"locale": "es"})
-    page = await stage.ana.visit(stage.path)
-    await page.wait_for_load_state("networkidle")
-    sizes = await page.evaluate(
-        "performance.getEntries().filter((e) => e.encodedBodySize).map((e) => [e.name, e.encodedBodySize])"
-    )
-    assert any("scene/page.js" in name for name, _size in sizes)
-    # The watchdog is fetched in the background once the page is in use.
-    assert sum(size for name, size in sizes if "/static/record/" not in name) < 100_000

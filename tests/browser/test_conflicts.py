@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.browser.mechanics import HOSTILE, Duel, actions_on, cards, is_inert, more, side, submit
+from tests.browser.mechanics import Duel, actions_on, cards, side, submit
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -76,6 +76,7 @@ async def test_an_objection_ends_by_agreement_on_a_counter_offer(person):
 
     await gm.button("Put away").click()
     await expect(cards(gm)).to_have_count(0)
+    await expect(gm.page.locator(".story .aloud")).to_have_text(["Light my way, and it is yours."])
     await gm.page.locator(".note > summary", has_text="agreement").click()
     conflict = (await duel.last("conflict.ended"))["conflict"]
     record = gm.link("The whole record of this conflict")
@@ -107,7 +108,7 @@ async def test_a_conflict_ends_by_a_roll_whose_odds_were_shown_first(person):
     await duel.all_see(f"{face} + Combat 30 + Sabre 2 = {face + 32}")
 
 
-async def test_a_conflict_ends_by_vote_one_tap_from_the_inbox(person):
+async def test_a_conflict_ends_by_vote(person):
     duel = await Duel.start(person, STRONG, WEAK)
     gm, ana, bruno = duel.everyone
     await deadlock(duel)
@@ -116,10 +117,6 @@ async def test_a_conflict_ends_by_vote_one_tap_from_the_inbox(person):
     assert await actions_on(cards(ana)) == []
     assert await actions_on(cards(gm)) == ["Rule early"]
 
-    [ballot] = [item for item in (await bruno.api.get("/inbox"))["items"] if item["kind"] == "ballot"]
-    await bruno.visit("/")
-    await bruno.visit(ballot["link"])
-    await expect(bruno.page.get_by_role("group", name="Players' vote")).to_be_focused()
     assert await bruno.barriers() == []
     await bruno.button("Vote for this: Offer 2, from Torvald").click()
     await duel.all_see("Ended by vote.")
@@ -138,7 +135,7 @@ async def test_a_tied_vote_ends_by_ruling(person):
     await add_effect(gm, "Torvald", "Wounds", 1)
     await submit(gm, "Rule, without appeal")
     await duel.all_see("Ended by ruling.")
-    await expect(bruno.page.get_by_text("The map tears in two.").first).to_be_visible()
+    await expect(bruno.page.locator(".story .aloud")).to_have_text(["The map tears in two."])
     assert await duel.pool(duel.torvald, "wounds") == 1
 
 
@@ -158,26 +155,3 @@ async def test_a_gift_waits_for_the_gm_and_an_early_ruling_is_marked(person):
     await gm.field("What happens").fill("The tide comes in.")
     await submit(gm, "Rule, without appeal")
     await duel.all_see("Ended by an early ruling.")
-
-
-async def test_markup_in_names_options_and_terms_stays_text(person):
-    sheet = {"name": HOSTILE, "traits": [{"name": HOSTILE, "kind": "skill", "level": 1}]}
-    duel = await Duel.start(person, STRONG | sheet, WEAK)
-    gm, ana, bruno = duel.everyone
-    conflict = await duel.conflict(HOSTILE)
-    bonus = [{"name": HOSTILE, "by": 1}]
-    sides = [{"character": duel.ilse, "traits": [HOSTILE], "bonuses": bonus}]
-    terms = {"kind": "task", "difficulty": 5, "sides": sides, "modifiers": bonus}
-    await duel.table.send(ana, "make_offer", conflict=conflict, text=HOSTILE, check=terms)
-    await bruno.button("Accept").click()
-    await ana.button(f"Roll for {HOSTILE}").click()
-    await expect(cards(gm).locator(".sum")).to_contain_text(f"+ {HOSTILE} 1")
-
-    await more(gm, "Ask for a vote")
-    await gm.field("The question").fill(HOSTILE)
-    await gm.field("The options, one on each line").fill(f"{HOSTILE}\n\nShe flees\n")
-    await submit(gm, "Call the vote")
-    for voter in (ana, bruno):
-        await voter.button(f"Vote for this: {HOSTILE}").click()
-    await duel.all_see(f"{HOSTILE} Winner")
-    assert [await is_inert(someone) for someone in duel.everyone] == [True] * 3

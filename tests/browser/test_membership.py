@@ -83,3 +83,68 @@ async def test_a_one_time_link_signs_in_to_choose_a_password(person, start_serve
     await ana.field("Password").fill("a better password")
     await pick(ana, "Sign in")
     await expect(page.get_by_role("heading", name="Welcome, Ana")).to_be_visible()
+
+
+async def test_a_gm_changes_a_role_revokes_a_link_and_pauses_deadlines(person):
+    stage = await Stage.set(person, deadline_seconds=86400)
+    gm, ana, ben, table = stage.gm, stage.ana, stage.ben, stage.table
+    await stage.gather(ana, ben)
+    page = await gm.visit(f"{table.path}/members")
+    await pick(gm, f"Options for {ben.name}", "Change role")
+    await page.get_by_role("radio", name="Spectator").check()
+    await pick(gm, "Save")
+    await expect(ben.field("Your post")).to_have_count(0)
+
+    await page.get_by_role("combobox", name="Role").select_option(label="GM")
+    await pick(gm, "Make an invitation link")
+    link = await gm.field("Link").input_value()
+    await pick(gm, "Close")
+    line = page.locator("#invitations li", has_text="GM")
+    await line.get_by_role("button", name="Revoke").click()
+    await expect(line).to_have_count(0)
+    ben.allow_errors("status of 4.*/invites/")
+    await ben.page.goto(link)
+    await expect(ben.page.get_by_role("heading", name="This invitation cannot be used")).to_be_visible()
+
+    await gm.visit(f"{table.path}/settings")
+    await pick(gm, "Pause deadlines")
+    await expect(ana.page.locator(".move")).to_contain_text("Deadlines are paused")
+    await pick(gm, "Resume deadlines")
+    await expect(ana.page.locator(".move")).to_contain_text("Due in")
+
+
+async def test_seats_are_claimed_after_an_import_and_the_administrator_appoints_a_gm(
+    person, shared_server, start_server, sqlite_url, tmp_path
+):
+    stage = await Stage.set(person)
+    await stage.say(stage.gm, "Trust nobody.", to=[stage.ana.member])
+    await stage.say(stage.gm, "The ferryman is the heir.", to=[])
+    archive, source = tmp_path / "archive.jsonl", shared_server.variables["RELATO_DATABASE"]
+    relato("export", stage.table.id, "--output", archive, "--database", source).check_returncode()
+    links = relato("import", archive, "--database", sqlite_url).stdout
+    server = start_server(sqlite_url)
+    keeper, ana = await person("Keeper", server=server), await person(server=server)
+
+    page = await ana.visit(re.search(rf"{stage.ana.name} \(player\): \S+(/join/\S+)", links)[1])
+    await expect(page.get_by_text(f"The seat of {stage.ana.name} is waiting for you.")).to_be_visible()
+    await expect(ana.field("Name")).to_have_value(stage.ana.name)
+    await ana.field("Password").fill("a better password")
+    await pick(ana, "Join")
+    await ana.link("Post your turn").click()
+    await expect(post_with(ana, "Trust nobody.")).to_be_visible()
+    await expect(post_with(ana, "the heir")).to_have_count(0)
+
+    await keeper.visit("/")
+    await keeper.link("Administration").click()
+    await pick(keeper, "Appoint a GM")
+    await keeper.field("The new GM").select_option(label=stage.ana.name)
+    await keeper.field("In place of").select_option(label=stage.gm.name)
+    await pick(keeper, "Appoint")
+    await expect(keeper.page.get_by_text(f"Run by {stage.ana.name}")).to_be_visible()
+    await expect(post_with(ana, "the heir")).to_be_visible()
+
+    await ana.visit(f"{stage.table.path}/members")
+    await page.locator("#invitations li", has_text=stage.ben.name).get_by_text("Make a link").click()
+    await keeper.page.goto(await ana.field("Link").input_value())
+    await pick(keeper, "Join as Keeper")
+    await expect(keeper.link("Post your turn")).to_be_visible()

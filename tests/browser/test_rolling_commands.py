@@ -1,12 +1,10 @@
 """The client's source against the server's commands, with no browser."""
 
 import re
-from pathlib import Path
 
 import server.rules.decide  # noqa: F401  (registers every command)
 from server.rules.command import DECIDERS, RollingCommand
-
-WEB = Path(__file__).parents[2] / "web"
+from tests.browser.sources import WEB
 
 
 def test_the_client_sends_a_nonce_with_exactly_the_commands_that_may_roll():

@@ -53,6 +53,14 @@ export function prose(html) {
 }
 
 /**
+ * "One · two", without the parts that are empty.
+ * @param {Child[]} parts
+ */
+export function dotted(parts) {
+  return parts.filter(Boolean).map((part, index) => [index > 0 && " · ", part]);
+}
+
+/**
  * Make `parent` hold `children`, reusing the nodes that it has: by `key`, or else in order.
  * Forms and `keep` elements that are already there are left alone, and a `<details>` stays as it is.
  * @param {Element} parent

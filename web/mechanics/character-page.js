@@ -9,7 +9,7 @@ import { openMenu } from "../core/dialogs.js";
 import { h, loadStyles, prose } from "../core/dom.js";
 import { button } from "../core/forms.js";
 import { t } from "../core/language.js";
-import { avatar, memberName } from "../core/people.js";
+import { avatar, hasBlankSheet, memberName } from "../core/people.js";
 import { conditionTags, sustainedList } from "./dialogs/cast.js";
 import { editCharacter, reassignCharacter, retireCharacter, revealSheet } from "./sheets/dialogs.js";
 import { poolsWithLedgers } from "./sheets/ledger.js";
@@ -56,7 +56,7 @@ function sheet(session, guide, character) {
       audience && h("span", { class: "tag" }, t("Hidden sheet")),
       conditionTags(character),
     ),
-    approval(session, character),
+    approval(session, guide, character),
     description && prose(description),
     numbers(guide, character),
     traits(guide, character),
@@ -68,10 +68,21 @@ function sheet(session, guide, character) {
 
 /**
  * @param {Session} session
+ * @param {Guide} guide
  * @param {Character} character
  */
-function approval(session, { id, approved, retired, owner }) {
+function approval(session, guide, character) {
+  const { id, approved, retired, owner } = character;
   if (approved || retired) return null;
+  const blank = hasBlankSheet(character);
+  if (blank && owner === session.me) {
+    return h(
+      "div",
+      { class: "card mine" },
+      h("p", null, t("You can post at once. The GM approves the numbers before you roll.")),
+      button(t("Fill in the numbers"), () => editCharacter(session, guide, character), { class: "primary" }),
+    );
+  }
   if (!session.isGm) {
     return (
       owner === session.me &&
@@ -83,7 +94,8 @@ function approval(session, { id, approved, retired, owner }) {
     "div",
     { class: "card mine" },
     h("p", null, t("This character cannot roll or spend until you approve its numbers.")),
-    button(t("Approve the sheet"), approve, { class: "primary" }),
+    blank && h("p", null, t("Its player has not filled them in yet, and cannot once you approve.")),
+    button(t("Approve the sheet"), approve, { class: blank ? "" : "primary" }),
   );
 }
 

@@ -6,7 +6,6 @@ export { checkCard, requestCard } from "./cards/check.js";
 export { conflictCard } from "./cards/conflict.js";
 export { voteCard } from "./cards/vote.js";
 export { loadGuide } from "./lookups.js";
-export { effectList, poolMeters } from "./pools.js";
-export { checkSums } from "./sums.js";
+export { effectList } from "./pools.js";
 
 await loadStyles(new URL("mechanics.css", import.meta.url));

@@ -8,7 +8,7 @@ import { h } from "../core/dom.js";
 import { inbox, refreshInbox } from "../core/inbox.js";
 import { t } from "../core/language.js";
 import { avatar, memberName, myCharacters, presentMembers } from "../core/people.js";
-import { dueTag, whoseMove } from "../scene/standing.js";
+import { dueTag, sheetToFill, whoseMove } from "../scene/standing.js";
 import { entry, list, shortCount, waitingCard } from "./parts.js";
 
 /** @param {Page} page */
@@ -32,6 +32,7 @@ export async function render(page) {
     sections(session),
     waiting(session),
     firstStep(session),
+    sheetToFill(session),
     scenes(session, unread),
     cast(session),
   ]);

@@ -27,8 +27,9 @@ export function signInForm(submit, then) {
  * @param {string} submit
  * @param {string | undefined} invite
  * @param {() => unknown} then
+ * @param {string | null} [name] What they were called before.
  */
-export function signUpForm(submit, invite, then) {
+export function signUpForm(submit, invite, then, name) {
   const action = async (/** @type {Values} */ values) => {
     await signIn("/accounts", { ...credentials(values), invite });
     await then();
@@ -36,7 +37,7 @@ export function signUpForm(submit, invite, then) {
   const hint = t("What the others will call you. Your character gets a name of their own.");
   return form(
     { submit, action, key: "sign-up" },
-    input(t("Name"), "name", { required: true, autocomplete: "username", hint }),
+    input(t("Name"), "name", { required: true, autocomplete: "username", hint, value: name }),
     newPasswordField(t("Password")),
   );
 }

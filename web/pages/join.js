@@ -3,7 +3,7 @@
 /** @import { Page } from "../core/page.js" */
 /** @import { Role } from "../core/types.js" */
 import { account } from "../core/account.js";
-import { api } from "../core/api.js";
+import { api, Problem } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { attempt, button, form } from "../core/forms.js";
 import { t } from "../core/language.js";
@@ -15,8 +15,19 @@ import { signInForm, signUpForm } from "./credentials.js";
 /** @param {Page} page */
 export async function render(page) {
   const code = page.params.invite;
-  /** @type {Invitation} */
-  const invitation = await api.get(`/invites/${code}`);
+  /** @type {Invitation | Problem} */
+  const invitation = await api.get(`/invites/${code}`).catch((error) => {
+    if (error.code !== "invalid_invite") throw error;
+    return error;
+  });
+  if (invitation instanceof Problem) {
+    // People open their invitation again to come back.
+    return [
+      page.heading(t("This invitation cannot be used")),
+      h("p", null, invitation.message),
+      h("p", null, h("a", { class: "button", href: "/" }, t("I have joined already"))),
+    ];
+  }
   if (!invitation.campaign) {
     return h(
       "div",
@@ -47,7 +58,9 @@ export async function render(page) {
     if (account)
       return form({ key: "accept", submit: t("Join as {name}", { name: account.name }), action: accept });
     return [
-      returning ? signInForm(t("Join"), acceptSignedIn) : signUpForm(t("Join"), code, acceptSignedIn),
+      returning
+        ? signInForm(t("Join"), acceptSignedIn)
+        : signUpForm(t("Join"), code, acceptSignedIn, invitation.seat),
       h(
         "p",
         null,
@@ -69,7 +82,7 @@ export async function render(page) {
 /** @param {Invitation} invitation */
 function greeting({ role, invited_by, seat }) {
   const name = invited_by ?? t("Someone");
-  if (seat) return t("{name} invites you to take the seat of {seat}.", { name, seat });
+  if (seat) return t("The seat of {name} is waiting for you.", { name: seat });
   if (role === "gm") return t("{name} invites you to run this campaign as a GM.", { name });
   if (role === "spectator") return t("{name} invites you to read along.", { name });
   return t("{name} invites you to play.", { name });

@@ -2,7 +2,7 @@
 
 /** @import { Child } from "../core/dom.js" */
 /** @import { InboxItem } from "../core/types.js" */
-import { h } from "../core/dom.js";
+import { dotted, h } from "../core/dom.js";
 import { dueTag } from "../scene/standing.js";
 
 /**
@@ -46,12 +46,11 @@ export function shortCount(count) {
  * @param {Child[]} detail
  */
 function entryText(title, detail) {
-  const parts = detail.filter(Boolean).map((part, index) => [index > 0 && " · ", part]);
   return h(
     "span",
     { class: "entry-text" },
     h("span", { class: "entry-title" }, title),
     " ",
-    h("span", { class: "hint" }, parts),
+    h("span", { class: "hint" }, dotted(detail)),
   );
 }

@@ -70,6 +70,8 @@ export async function eventsPart(page) {
   /** @param {LogEvent} event */
   function row(event) {
     const ontoggle = (/** @type {any} */ { currentTarget }) => {
+      // One that is made open is toggled too, even if the redraw that made it has thrown it away.
+      if (!currentTarget.isConnected) return;
       if (currentTarget.open) opened.add(event.seq);
       else opened.delete(event.seq);
       page.redraw();

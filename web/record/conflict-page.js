@@ -8,7 +8,7 @@
 import { ignoreProblem } from "../core/api.js";
 import { h, loadStyles } from "../core/dom.js";
 import { listed, t } from "../core/language.js";
-import { characterName, memberName } from "../core/people.js";
+import { memberName, partyName } from "../core/people.js";
 import { dateTime } from "../core/time.js";
 import { offerCard, offerNumber } from "../mechanics/cards/offer.js";
 import { card, textAt, waitLine } from "../mechanics/cards/parts.js";
@@ -50,7 +50,7 @@ export async function render(page) {
       affairs: { conflicts: { [conflict.id]: conflict }, checks, votes, requests: {} },
       eventAt: (seq) => events.find((event) => event.seq === seq),
     };
-    const parties = listed(conflict.parties.map((party) => characterName(session.state, party)));
+    const parties = listed(conflict.parties.map((party) => partyName(session.state, party)));
     const effects = events.filter(({ type }) => type.startsWith("pool."));
     return [
       h("p", { class: "lead" }, t("Conflict: {parties}", { parties })),
@@ -88,7 +88,7 @@ function answer({ state }, { conflict }) {
       ? t("The GM ruled early, before the table had settled it.")
       : t("The table could not settle it, so the GM ruled.");
   return outcome.winner
-    ? t("The dice decided, and {name} won.", { name: characterName(state, outcome.winner) })
+    ? t("The dice decided, and {name} won.", { name: partyName(state, outcome.winner) })
     : t("The dice decided.");
 }
 

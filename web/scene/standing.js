@@ -2,10 +2,10 @@
 
 /** @import { Session } from "../core/session.js" */
 /** @import { Scene } from "../core/types.js" */
-import { h } from "../core/dom.js";
+import { dotted, h } from "../core/dom.js";
 import { button } from "../core/forms.js";
 import { listed, t } from "../core/language.js";
-import { characterName, myCharacters } from "../core/people.js";
+import { characterName, hasBlankSheet, myCharacters } from "../core/people.js";
 import { dateTime, fromNow, timeTag } from "../core/time.js";
 
 /**
@@ -48,6 +48,8 @@ export function standing(session, scene) {
       mine && scene.moving.length > 0 && button(pass, send("pass_turn")),
     ),
     wayIn(session, scene),
+    session.isGm && scene.characters.length === 0 && nobodyHere(session),
+    sheetToFill(session),
   ];
 }
 
@@ -78,9 +80,30 @@ function pace({ state }, scene) {
     scene.due_at && dueTag(scene.due_at),
     state.campaign.deadlines_paused && t("Deadlines are paused"),
     scene.quiet && t("All quiet: the clock waits for the next post"),
-  ].filter(Boolean);
-  const line = parts.map((part, index) => [index > 0 && " · ", part]);
-  return parts.length > 0 && h("p", { class: "small muted" }, line);
+  ];
+  return parts.some(Boolean) && h("p", { class: "small muted" }, dotted(parts));
+}
+
+/** @param {Session} session */
+function nobodyHere({ path }) {
+  return h(
+    "p",
+    { class: "hint" },
+    t("Nobody is in this scene yet. Players bring their own characters in."),
+    " ",
+    h("a", { href: `${path}/members#invitations` }, t("Invite players")),
+  );
+}
+
+/**
+ * For a newcomer who began with only a name.
+ * @param {Session} session
+ */
+export function sheetToFill({ state, me, path }) {
+  const blank = myCharacters(state).find((character) => character.owner === me && hasBlankSheet(character));
+  if (!blank) return null;
+  const words = t("Before your first roll, fill in the sheet of {name}", { name: blank.name });
+  return h("p", { class: "small" }, h("a", { href: `${path}/characters/${blank.id}` }, words));
 }
 
 /**

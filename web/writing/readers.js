@@ -15,7 +15,7 @@ import { presentMembers } from "../core/people.js";
  * @param {string[]} known Those who need not be asked about.
  * @param {Audience} within
  */
-export function readerChoices(state, known, within) {
+function readerChoices(state, known, within) {
   const characters = Object.values(state.characters).filter((character) => !character.retired);
   return presentMembers(state)
     .filter(({ id, role }) => role !== "gm" && !known.includes(id) && (within?.includes(id) ?? true))

@@ -100,19 +100,19 @@ export async function openConflict(session, scene, turn) {
   const mine = session.isGm ? "plot" : present.find((character) => isMine(state, character))?.id;
   if (!mine) throw needsCharacter();
   const choices = [...nameChoices(present), { value: "plot", label: characterName(state, "plot") }];
-  const chosen = turn ? [mine, turn.data.character ?? "plot"] : [mine];
+  const foregone = choices.length === 2 ? choices.map(({ value }) => value) : [mine];
+  const chosen = turn ? [mine, turn.data.character ?? "plot"] : foregone;
   ask(
     {
       title: turn ? t("Object to this turn") : t("Open a conflict"),
       submit: t("Open the conflict"),
-      action: (values) =>
-        session.send({
-          type: "open_conflict",
-          scene: scene.id,
-          parties: values.list("parties"),
-          text: values.text("text"),
-          turn: turn?.data.turn,
-        }),
+      action: (values) => {
+        const parties = values.list("parties");
+        if (parties.length < 2)
+          throw new Problem({ field: "parties", detail: t("Tick the other side too.") });
+        const text = values.text("text");
+        return session.send({ type: "open_conflict", scene: scene.id, parties, text, turn: turn?.data.turn });
+      },
     },
     textArea(t("What is in dispute"), "text", { required: true, rows: 3 }),
     chipGroup(

@@ -62,8 +62,9 @@ export function sideFields(company, candidates, initial, remove) {
     isPassive = mustBePassive || (!passive.hidden && controlOf(passive).checked);
     legend.textContent = roleOf(kind, place);
     remover.hidden = !(kind === "task" ? place === 1 : kind === "contest" && count > 2);
-    attribute.hidden = traits.hidden = isPassive && kind === "attack";
     const character = state.characters[textIn(who)];
+    traits.hidden = isPassive && kind === "attack";
+    attribute.hidden = traits.hidden || Object.keys(character?.attributes ?? {}).length === 0;
     const shape = `${kind} ${isPassive}`;
     if (!character || (shown.character === character.id && shown.shape === shape)) return;
     const first = shown.character === "";

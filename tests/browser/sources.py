@@ -1,0 +1,34 @@
+"""What the client's source says of itself, read with no browser."""
+
+import re
+from pathlib import Path
+
+from babel.messages.extract import extract_from_file
+
+WEB = Path(__file__).resolve().parents[2] / "web"
+ROUTES = re.findall(r'path: "([^"]+)"', (WEB / "routes.js").read_text())
+# What a visit to a scene fetches with no tap.
+SCENE_ENTRIES = ("main.js", "scene/page.js", "record/watchdog.js")
+
+
+def imported_by(*names):
+    """These modules, and every one that comes with them."""
+    found, waiting = set(), [WEB / name for name in names]
+    while waiting:
+        module = waiting.pop().resolve()
+        if module not in found:
+            found.add(module)
+            imports = re.findall(
+                r'^(?:import |(?:import|export|\}).* from )"(.+)";', module.read_text(), re.M
+            )
+            waiting += [module.parent / name for name in imports]
+    return found
+
+
+def messages_in(modules):
+    options = {"template_string": True, "parse_template_string": True}
+    return {
+        message
+        for module in modules
+        for _line, message, *_ in extract_from_file("javascript", module, {"t": None}, options=options)
+    }
