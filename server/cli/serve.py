@@ -29,6 +29,8 @@ SHUTDOWN_SECONDS = 10
 OPEN_FILES = 65536
 # More than a batch of commands holds, or every batch would be walked while it waits for its commit.
 OBJECTS_BETWEEN_COLLECTIONS = 8000
+# SQLite's writer waits for the GIL after each statement. At Python's 5 ms it would idle while the loop works.
+THREAD_SWITCH_SECONDS = 0.0001
 
 
 @click.command()
@@ -74,6 +76,7 @@ async def serve_until_stopped(settings: Settings, on_ready: Callable[[Services],
             # What exists by now lives for good, and the collector need not walk it again.
             gc.freeze()
             gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+            sys.setswitchinterval(THREAD_SWITCH_SECONDS)
             await stopping.wait()
             log.info("Stopping")
         finally:
