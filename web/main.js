@@ -1,14 +1,14 @@
 import { loadAccount } from "./core/account.js";
 import { keepInboxFresh } from "./core/inbox.js";
-import { startRouter } from "./core/router.js";
+import { fetchPageEarly, startRouter } from "./core/router.js";
 import { showFailure, startShell } from "./core/shell.js";
-import { ROUTES } from "./routes.js";
 
 try {
+  fetchPageEarly();
   await loadAccount();
   startShell();
   keepInboxFresh();
-  startRouter(ROUTES);
+  startRouter();
 } catch (error) {
   showFailure(error);
 }

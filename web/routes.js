@@ -1,9 +1,7 @@
-/** @import { Route } from "./core/router.js" */
-
 /**
  * Every page and the module that renders it, which is fetched on the first visit. The first match wins.
  * A path with `:campaign` gets that campaign's session.
- * @type {Route[]}
+ * @type {{path: string, module: string, public?: boolean}[]}
  */
 export const ROUTES = [
   { path: "/", module: "pages/home.js" },

@@ -46,8 +46,10 @@ class Asset:
             "ETag": f"W/{self._tag}",
             "Cache-Control": "no-cache",
             "Vary": "Accept-Encoding",
-            "Content-Security-Policy": _POLICY,
         }
+        # Anything else gets the site's own policy, which allows nothing and is shorter.
+        if media_type == _MEDIA_TYPES[".html"]:
+            self._headers["Content-Security-Policy"] = _POLICY
 
     def reply(self, request: web.Request, status: int = 200) -> web.Response:
         if status == 200 and self._tag in request.headers.get(hdrs.IF_NONE_MATCH, ""):

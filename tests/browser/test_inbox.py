@@ -21,7 +21,7 @@ async def test_a_turn_an_answer_a_roll_and_a_ballot_each_take_two_taps(person):
     page = await ana.visit("/")
     for kind, button, event in (
         ("ballot", "Vote for this: North", "ballot.cast"),
-        ("answer", "Accept", "offer.answered"),
+        ("offer", "Accept", "offer.answered"),
         ("roll", "Roll for Mira", "check.rolled"),
         ("turn", "Post", "turn.posted"),
     ):

@@ -1,25 +1,26 @@
 // Moving between pages without loading the document again.
 
+import { ROUTES } from "../routes.js";
 import { account, forgetAccount } from "./account.js";
-import { apiEvents, notFound, onDemand } from "./api.js";
+import { apiEvents, ignoreProblem, notFound, onDemand } from "./api.js";
 import { enterCampaign, leaveCampaign, sessionEvents, startWatchdog } from "./current-session.js";
 import { closeDialogs } from "./dialogs.js";
 import { patch, region } from "./dom.js";
 import { Page } from "./page.js";
 import { showFailure } from "./shell.js";
 
-/** @typedef {{path: string, module: string, public?: boolean}} Route */
-
-/** @type {Route[]} */
-let routes = [];
 let leaving = new AbortController();
 /** @type {Page | null} */
 let page = null;
 let shownAddress = "";
 
-/** @param {Route[]} table */
-export function startRouter(table) {
-  routes = table;
+/** The first page's modules can be on their way while the account is still being asked for. */
+export function fetchPageEarly() {
+  const found = match(location.pathname);
+  if (found) onDemand(import(`../${found.route.module}`), { withMessages: false }).catch(ignoreProblem);
+}
+
+export function startRouter() {
   history.scrollRestoration = "manual";
   document.addEventListener("click", followLink);
   addEventListener("popstate", arrive);
@@ -79,7 +80,7 @@ function followLink(event) {
 
 /** @param {string} pathname */
 function match(pathname) {
-  for (const route of routes) {
+  for (const route of ROUTES) {
     const found = pathname.match(`^${route.path.replace(/:(\w+)/g, "(?<$1>[\\w-]+)")}/?$`);
     if (found) return { route, params: { ...found.groups } };
   }

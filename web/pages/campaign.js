@@ -46,7 +46,7 @@ function sections({ path, isGm, state }) {
     { class: "tabs", "aria-label": t("Campaign") },
     link(`${path}/members`, t("People")),
     link(`${path}/search`, t("Search")),
-    isGm && link(`${path}/notes`, t("GM notes")),
+    link(`${path}/notes`, t("GM notes")),
     link(`/rules/${state.campaign.system}`, t("Rules")),
     link(`${path}/audit`, t("Record")),
     link(`${path}/notifications`, t("Notifications")),

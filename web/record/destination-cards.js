@@ -120,7 +120,7 @@ export class DestinationCards {
       h("summary", null, t("Recent deliveries")),
       deliveries?.length === 0 && h("p", { class: "small muted" }, t("Nothing has been sent yet.")),
       !!deliveries?.length &&
-        h("ol", { class: "list small" }, deliveries.slice(0, DELIVERIES_SHOWN).map(entry)),
+        h("ol", { class: "list small" }, deliveries.slice(0, DELIVERIES_SHOWN).map(deliveryLine)),
     );
   }
 
@@ -190,7 +190,7 @@ function testOutcome(tested) {
 }
 
 /** @param {Delivery} delivery */
-function entry({ id, at, test, events, status, attempts, failure, retry_at }) {
+function deliveryLine({ id, at, test, events, status, attempts, failure, retry_at }) {
   const [tone, outcome] = {
     delivered: ["good", t("Delivered")],
     failed: ["bad", t("Not delivered")],

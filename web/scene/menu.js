@@ -7,6 +7,7 @@ import { h } from "../core/dom.js";
 import { input } from "../core/forms.js";
 import { t } from "../core/language.js";
 import { characterName, myCharacters } from "../core/people.js";
+import { offerSceneDownload } from "../record/downloads.js";
 import { askToReveal } from "../writing/readers.js";
 import { castField, deadlineField, orderField, sceneFields } from "./fields.js";
 
@@ -37,14 +38,6 @@ export function openSceneMenu(session, scene) {
     );
   const admit = () =>
     askToReveal(session, t("Let others in"), { scene: scene.id }, scene.audience ?? [], null);
-  const download = (/** @type {string} */ format) =>
-    session.url(`/scenes/${scene.id}/transcript`, { format });
-  const downloads = () =>
-    openMenu(t("Download"), [
-      { label: t("Web page"), href: download("html") },
-      { label: t("E-book (EPUB)"), href: download("epub") },
-      { label: "Markdown", href: download("markdown") },
-    ]);
   openMenu(scene.title, [
     ...(open ? comings : []),
     ...(open && isGm ? skips : []),
@@ -55,7 +48,7 @@ export function openSceneMenu(session, scene) {
     { label: t("Read from the beginning"), href: `#e${scene.seq}` },
     { label: t("Search this scene"), href: `${path}/search?scene=${scene.id}` },
     { label: t("Replay"), href: `${path}/s/${scene.id}/replay` },
-    { label: t("Download"), action: downloads },
+    { label: t("Download"), action: () => offerSceneDownload(session, scene.id) },
     { label: t("Rules"), href: `/rules/${state.campaign.system}` },
   ]);
 }
