@@ -63,4 +63,9 @@ class Reader:
             return True
         except (Refusal, HistoryNeeded):
             return False
+        except KeyError:
+            # A past moment can fall between the events of one command, where no rule ever has to decide.
+            if self.state.seq == self.viewer.present.seq:
+                raise
+            return False
         return True
