@@ -8,6 +8,7 @@ from typing import Self
 
 from sqlalchemy import Connection, select
 
+from events.facts.pace import DeadlineSet
 from events.store.database import Database, UnavailableError
 from events.store.tables import campaigns
 from server.campaigns.commits import Commit
@@ -50,7 +51,8 @@ class Timekeeper:
 
     def _notice(self, commit: Commit) -> None:
         # A wait for someone absent is due the moment that it begins.
-        if any(record.event.data.TYPE == "deadline.set" for record in commit.records):
+        facts = (record.event.data for record in commit.records)
+        if any(isinstance(f, DeadlineSet) and f.deadline and not f.deadline.seconds for f in facts):
             self._nudged.set()
 
     async def _keep_ticking(self) -> None:
