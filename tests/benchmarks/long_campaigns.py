@@ -100,6 +100,7 @@ class Visit:
         scene = [scene for scene in self.scenes if not scene.closed and scene.audience is None][-1]
         extra = next(c for c in state.characters.values() if c.owner is None and c.audience is None)
         self.gm = Player(token, campaign, scene.id, extra.id)
+        self.cast = [c.id for c in state.characters.values() if c.audience is None]
         self.chance, self.posts = random.Random(0), varied_posts(REQUESTS_IN_A_RUN)
 
     async def timed(self, request, times=REQUESTS_IN_A_RUN):
@@ -113,6 +114,16 @@ class Visit:
 
     def get(self, path):
         return self.http.get(f"/campaigns/{self.gm.campaign}{path}", self.gm.token)
+
+    async def post_in_a_new_scene(self):
+        """Random play leaves each campaign at some other point of a round, where a post does other work."""
+        http = await Http.open(self.server.port)
+        fields = {"title": "Dusk", "characters": self.cast}
+        self.gm.scene = (await http.command(self.gm.campaign, self.gm.token, "open_scene", **fields))[
+            "created"
+        ]
+        http.close()
+        return await self.timed(Visit.post)
 
     async def post(self):
         await self.gm.post(self.http, self.chance.choice(self.posts))
@@ -152,6 +163,6 @@ WORKS = {
     "opening a scene to read it": partial(Visit.timed, request=Visit.read_scene),
     "time travel, one scene": partial(Visit.timed, request=Visit.read_past_scene),
     "time travel, the whole state": partial(Visit.timed, request=Visit.read_past_state),
-    "posting": partial(Visit.timed, request=Visit.post),
+    "posting": Visit.post_in_a_new_scene,
     "opening a new scene": partial(Visit.timed, request=Visit.start_scene, times=NEW_SCENES_IN_A_RUN),
 }
