@@ -116,7 +116,7 @@ class Visit:
         return self.http.get(f"/campaigns/{self.gm.campaign}{path}", self.gm.token)
 
     async def post_in_a_new_scene(self):
-        """Random play leaves each campaign at some other point of a round, where a post does other work."""
+        """Random play leaves the last scene of each campaign in a different state."""
         http = await Http.open(self.server.port)
         fields = {"title": "Dusk", "characters": self.cast}
         self.gm.scene = (await http.command(self.gm.campaign, self.gm.token, "open_scene", **fields))[
