@@ -23,9 +23,9 @@ _POSTGRESQL = (
     f"AS $$ BEGIN RAISE EXCEPTION {_REFUSAL}; END $$",
     "CREATE TRIGGER events_stay BEFORE DELETE OR TRUNCATE OR UPDATE OF campaign, seq, hash, body ON events "
     "FOR EACH STATEMENT EXECUTE FUNCTION refuse_rewriting()",
+    # No GIN index: a search reads one campaign's rows, and merging a shared index would stall every writer.
     'CREATE TABLE search_index (campaign text COLLATE "C", seq integer, words tsvector NOT NULL, '
     "PRIMARY KEY (campaign, seq))",
-    "CREATE INDEX search_index_by_word ON search_index USING gin (words)",
 )
 
 

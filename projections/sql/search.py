@@ -1,4 +1,4 @@
-"""The full-text index: FTS5 on SQLite, tsvector with GIN on PostgreSQL.
+"""The full-text index: FTS5 on SQLite, a tsvector for each text on PostgreSQL.
 
 It holds words and no prose, and knows nothing of audiences: whoever asks must filter what it finds.
 """
