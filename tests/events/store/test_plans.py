@@ -7,7 +7,7 @@ from events.store.log import Selection
 from events.store.statements import insert_rows
 from events.store.tables import events
 from server.storage import open_storage
-from tests.store.test_database import event_row
+from tests.events.store.test_database import event_row
 
 EVENTS = 3000
 SELECTIONS = {

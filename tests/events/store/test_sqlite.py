@@ -9,7 +9,7 @@ from events.store.database import OpenError, UnavailableError
 from events.store.opener import open_database
 from events.store.statements import insert_rows
 from events.store.tables import events
-from tests.store.test_database import add_campaigns, campaign_ids, event_row
+from tests.events.store.test_database import add_campaigns, campaign_ids, event_row
 from tests.support.waiting import eventually
 
 

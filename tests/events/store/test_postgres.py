@@ -7,7 +7,7 @@ from sqlalchemy import text
 from events.store.database import DuplicateError, OpenError, UnavailableError
 from events.store.opener import open_database
 from server.storage import open_storage
-from tests.store.test_database import add_campaigns, campaign_ids
+from tests.events.store.test_database import add_campaigns, campaign_ids
 from tests.support.waiting import eventually
 
 

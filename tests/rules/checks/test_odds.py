@@ -11,7 +11,7 @@ from server.rules.problems import Refusal
 from server.views.checks import OddsRequest, requested_odds
 from tests.support.checks import CheckTable, side, trait
 
-VECTORS = json.loads((Path(__file__).parents[3] / "vectors" / "odds.json").read_text())["cases"]
+VECTORS = json.loads((Path(__file__).parents[2] / "vectors" / "odds.json").read_text())["cases"]
 D6_SHEET = {"attributes": {"warrior": 1, "rogue": 0, "mage": 0}, "traits": [trait("Swords", "skill")]}
 D10_SHEET = {"attributes": {"combat": 0, "power": 4}, "traits": [trait("Quick", "advantage", 1)]}
 # What icepool leaves out beyond this many explosions is below the tolerance.

@@ -5,7 +5,7 @@ from events.store.statements import insert_rows
 from events.store.tables import events
 from projections.sql import search
 from server.storage import open_storage
-from tests.store.test_database import add_campaigns, event_row
+from tests.events.store.test_database import add_campaigns, event_row
 
 POSTS = {
     1: "El **dragón** duerme en la MONTAÑA.",
