@@ -3,11 +3,14 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
-.PHONY: run test check test-faults test-chat bench
+.PHONY: run demo test check test-faults test-chat bench
 
 # Flags go in ARGS: make run ARGS="--port 9000", make test ARGS="-k dice".
 run: $(VENV)/.installed
 	$(BIN)/relato serve $(ARGS)
+
+demo: $(VENV)/.installed
+	$(BIN)/relato demo $(ARGS)
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -n 2 $(ARGS)
