@@ -19,6 +19,28 @@ from tests.support.processes import ServerProcess
 PATIENCE_MS = 20_000
 expect.set_options(timeout=PATIENCE_MS)
 
+UNWANTED_FEATURES = (
+    # These start processes for each window's unseen toolbar, which triples the cost of a person.
+    "InitialWebUI",
+    "PreloadTopChromeWebUI",
+    "SpareRendererForSitePerProcess",
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
+    "WebUIReloadButton",
+    # This list takes the place of Playwright's, which turns these off.
+    "AimEnabled",
+    "AvoidCorsURLLoaderRestartOnRedirect",
+    "AvoidUnnecessaryBeforeUnloadCheckSync",
+    "DestroyProfileOnBrowserClose",
+    "HttpsFirstBalancedModeAutoEnable",
+    "HttpsUpgrades",
+    "LensOverlay",
+    "MediaRouter",
+    "NetworkTimeServiceQuerying",
+    "OptimizationHints",
+    "PaintHolding",
+)
+
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def chromium():
@@ -26,7 +48,9 @@ async def chromium():
     if program is None:
         pytest.skip("Install Chromium, such as with `apt install chromium`.")
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=program)
+        browser = await playwright.chromium.launch(
+            executable_path=program, args=[f"--disable-features={','.join(UNWANTED_FEATURES)}"]
+        )
         yield browser
         await browser.close()
 
