@@ -32,11 +32,16 @@ class SceneOpened(Fact, frozen=True):
 
 @stored_as("scene.changed", about="scene")
 class SceneChanged(Fact, frozen=True):
-    """The title, the cast, the order or the deadline changed. All are given whole."""
+    """The title, the cast, the order or the deadline changed. All are given whole.
+
+    `entered` and `left` are the characters by which the cast differs.
+    """
 
     scene: str
     title: str
     characters: tuple[str, ...]
+    entered: tuple[str, ...]
+    left: tuple[str, ...]
     order: Order
     deadline_seconds: int | None
     rotation: Rotation

@@ -18,6 +18,7 @@ from server.services import SERVICES
 
 log = logging.getLogger("relato.http")
 
+COMPRESSED_FROM_BYTES = 1024
 LARGE_REPLY_BYTES = 256 * 1024
 STALLED_SECONDS = 60
 
@@ -61,6 +62,8 @@ def dispatcher(route: Route) -> Callable[[web.Request], Awaitable[web.StreamResp
                 # The caller left while it waited.
                 raise BAD_REQUEST()
             response = await answer(call)
+            if lane == "reads":
+                _compress(call.request, response)
             if isinstance(response, web.Response) and (response.content_length or 0) > LARGE_REPLY_BYTES:
                 await _deliver(call.request, response)
         return response
@@ -89,6 +92,13 @@ def _respond(result: object, status: int) -> web.StreamResponse:
     if result is None:
         return web.Response(status=status)
     return result if isinstance(result, web.StreamResponse) else json_reply(result, status)
+
+
+def _compress(request: web.Request, response: web.StreamResponse) -> None:
+    """Only for reads: none of their replies holds a token, which its compressed size could give away."""
+    accepted = request.headers.get(hdrs.ACCEPT_ENCODING, "")
+    if "gzip" in accepted and (response.content_length or 0) > COMPRESSED_FROM_BYTES:
+        response.enable_compression(web.ContentCoding.gzip)
 
 
 async def _deliver(request: web.Request, response: web.Response) -> None:

@@ -248,6 +248,8 @@ def _recast(
         scene=scene.id,
         title=title or scene.title,
         characters=characters,
+        entered=tuple(character.id for character in newcomers),
+        left=tuple(character for character in scene.characters if character not in characters),
         order=order,
         deadline_seconds=scene.deadline_seconds if deadline_seconds is UNSET else deadline_seconds,
         rotation=rotation.after_recasting(play.state, scene, characters, order),

@@ -15,23 +15,7 @@ from projections.waiting import speaks_for, wait_of
 from server.rules.checks.choices import attribute_choices
 from server.rules.systems.base import Action, guide_of, system_of
 from server.views.check_parts import BonusView, RollView, bonus_views, roll_view
-from server.views.guide import GuideView, guide_view
-from server.views.odds import OddsRequest, OddsView, SideChoice, odds_view, requested_odds
 from server.views.reader import Reader
-
-__all__ = [
-    "CheckView",
-    "GuideView",
-    "OddsRequest",
-    "OddsView",
-    "RequestView",
-    "SideChoice",
-    "check_view",
-    "guide_view",
-    "odds_view",
-    "request_view",
-    "requested_odds",
-]
 
 
 class OpenChoices(Struct):

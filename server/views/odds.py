@@ -24,11 +24,12 @@ ODDS_SUBJECT_NEEDED = Problem(
     "odds_subject_needed", 422, "Give one of `check`, `offer` and `terms` to weigh."
 )
 
-Unavailable = Literal["hidden_sheet", "twisted", "too_complex"]
+Unavailable = Literal["hidden_sheet", "twisted", "too_complex", "not_open"]
 _WHY_NOT: dict[Unavailable, Phrase] = {
     "hidden_sheet": Phrase("There are no odds to show, because they depend on a sheet that you cannot see."),
     "twisted": Phrase("There are no odds to show, because a plot twist has replaced a result."),
     "too_complex": Phrase("There are no odds to show, because they would take too long to work out."),
+    "not_open": Phrase("There are no odds to show, because no such check is open or on offer."),
 }
 
 
@@ -77,19 +78,18 @@ class OddsView(Struct):
 def requested_odds(reader: Reader, scene_id: str, request: OddsRequest) -> OddsView:
     if (request.check, request.offer, request.terms).count(None) != 2:
         raise ODDS_SUBJECT_NEEDED()
-    subject = _find_subject(reader, scene_id, request) if reader.viewer.sees_scene(scene_id) else None
-    if subject is None:
+    if not reader.viewer.sees_scene(scene_id):
         raise NOT_FOUND()
-    return odds_view(reader, scene_id, subject, request.choices)
+    subject = _find_subject(reader, scene_id, request)
+    if subject is None:
+        # Not an error: it may have been settled a moment ago.
+        return _without_odds(reader, "not_open")
+    return _odds(reader, subject, request.choices)
 
 
-def odds_view(
-    reader: Reader, scene_id: str, terms_or_check: Terms | Check, choices: tuple[SideChoice, ...] = ()
-) -> OddsView:
+def _odds(reader: Reader, terms_or_check: Terms | Check, choices: tuple[SideChoice, ...]) -> OddsView:
     check = terms_or_check if isinstance(terms_or_check, Check) else None
     terms = terms_or_check.whole_terms if isinstance(terms_or_check, Check) else terms_or_check
-    if not reader.viewer.sees_scene(scene_id) or (check and not reader.viewer.sees_affair(check)):
-        raise NOT_FOUND()
     if reason := _obstacle(reader, terms, check):
         return _without_odds(reader, reason)
     state, system = reader.state, system_of(reader.state)
@@ -125,7 +125,8 @@ def _find_subject(reader: Reader, scene_id: str, request: OddsRequest) -> Terms 
         play = reader.rehearsal()
         return read_terms(play, state.scenes[scene_id], request.terms) if play else None
     if check := state.checks.get(request.check or ""):
-        return check if check.scene == scene_id and not check.finished else None
+        is_open = check.scene == scene_id and not check.finished
+        return check if is_open and reader.viewer.sees_affair(check) else None
     for conflict in state.conflicts.values():
         if conflict.scene == scene_id and (offer := conflict.offers.get(request.offer or "")):
             return offer.check

@@ -7,8 +7,6 @@ from playwright.async_api import expect
 from tests.browser.people import Person, Table
 
 HOSTILE = '<img src=x onerror="window.struck=1"><b>'
-# One browser may ask for odds just as another settles what they were about.
-LATE_ODDS = r"status of 404.*/odds"
 
 
 @dataclass
@@ -32,7 +30,6 @@ class Duel:
         ]
         duel = cls(table, ana, bruno, *cast, await table.scene(*cast))
         for someone in duel.everyone:
-            someone.allow_errors(LATE_ODDS)
             await someone.visit(duel.path)
         return duel
 

@@ -33,7 +33,7 @@ async def test_the_demos_conflict_opens_in_spanish_within_100_kb(person):
     assert modules == imported_by(*SCENE_ENTRIES, "theme.js")
     assert any("/messages/es" in name for name in client)
     print(f"The client: {sum(client.values())} bytes. With the campaign's data: {sum(sizes.values())}.")
-    assert sum(client.values()) < 100_000
+    assert sum(sizes.values()) < 100_000
 
 
 async def test_the_scenes_catalogue_holds_exactly_what_its_modules_say():

@@ -99,6 +99,7 @@ def test_a_newcomer_posts_at_once_but_rolls_on_the_sheet_only_when_approved(tabl
     kit = table.do(cal, "create_character", name="Kit", attributes={"combat": 2, "power": 2})
     assert refused(table, cal, character=kit) == "not_in_scene"
     table.do(cal, "join_scene", scene=table.scene, character=kit)
+    assert table.events(cal)[-1]["summary"] == "Enter Kit."
     post(table, cal, character=kit)
     assert refused(table, cal, "[[1d10+@combat]]", character=kit) == "not_approved"
     table.do(table.gm, "approve_character", character=kit)

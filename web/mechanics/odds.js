@@ -21,11 +21,11 @@ const LONGEST_FRACTION = 11;
  */
 export function fetchOdds(session, scene, body) {
   const path = `/campaigns/${session.id}/scenes/${scene}/odds`;
-  return request("POST", path, { body, query: { as: session.viewingAs } }).catch((error) => {
-    const { status, message } = asProblem(error);
-    // What they were about was settled while the request was on its way.
-    return status === 404 ? null : { sides: [], explanation: message };
-  });
+  return request("POST", path, { body, query: { as: session.viewingAs } }).then(
+    // What they were about may have been settled while the request was on its way.
+    (odds) => (odds.unavailable === "not_open" ? null : odds),
+    (error) => ({ sides: [], explanation: asProblem(error).message }),
+  );
 }
 
 /**

@@ -35,12 +35,14 @@ def scene_opened(reader: Reader, event: Event, fact: SceneOpened) -> str:
 @summarises(SceneChanged)
 def scene_changed(reader: Reader, event: Event, fact: SceneChanged) -> str:
     _ = reader.translator
-    who = reader.member_name(event.actor)
-    if not fact.characters:
-        return _("{who} changes the scene.", who=who)
-    return _(
-        "{who} changes the scene. In it: {cast}.", who=who, cast=characters_listed(reader, fact.characters)
-    )
+    entered, left = characters_listed(reader, fact.entered), characters_listed(reader, fact.left)
+    if entered and left:
+        return _("Enter {entered}; exit {left}.", entered=entered, left=left)
+    if entered:
+        return _("Enter {entered}.", entered=entered)
+    if left:
+        return _("Exit {left}.", left=left)
+    return _("{who} changes the scene.", who=reader.member_name(event.actor))
 
 
 @summarises(SceneClosed)

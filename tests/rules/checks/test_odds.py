@@ -7,8 +7,7 @@ import icepool
 import msgspec
 import pytest
 
-from server.rules.problems import Refusal
-from server.views.checks import OddsRequest, requested_odds
+from server.views.odds import OddsRequest, requested_odds
 from tests.support.checks import CheckTable, side, trait
 
 VECTORS = json.loads((Path(__file__).parents[2] / "vectors" / "odds.json").read_text())["cases"]
@@ -139,8 +138,11 @@ def test_an_offer_shows_its_odds_against_a_passive_defender():
 
 def test_a_hidden_check_has_no_odds_for_others(d10):
     check = d10.call("task", side(d10.tor), difficulty=5, to=[d10.bea])
-    with pytest.raises(Refusal, match="not_found"):
-        odds(d10, check=check)
+    assert odds(d10, check=check) == odds(d10, check="nothing")
+    assert (odds(d10, check=check).unavailable, odds(d10, d10.bea, check=check).unavailable) == (
+        "not_open",
+        None,
+    )
 
 
 def test_freeform_odds_come_from_the_expression():

@@ -8,7 +8,7 @@ from events.facts.characters import CharacterCreated, PoolChanged
 from events.facts.dice import DiceDrawn, DiceFact
 from server.rules.checks import total_follows
 from server.rules.play import Play
-from server.views.checks import odds_view
+from server.views.odds import OddsRequest, requested_odds
 from tests.support.random_play import RandomPlay, random_table
 
 STEPS = 700
@@ -50,7 +50,7 @@ def test_random_play(system, seed, drawn_by_last_command):
                 assert 0 <= pool.value <= (pool.value if pool.max is None else pool.max)
         for check in table.live.checks.values():
             assert check.awaiting or check.request, "an open check always waits for someone"
-            for side in odds_view(table.reader(table.gm), check.scene, check).sides:
+            for side in requested_odds(table.reader(table.gm), check.scene, OddsRequest(check.id)).sides:
                 assert sum(chance.value for chance in side.outcomes.values()) == pytest.approx(1)
     facts = [record.event.data for record in table.records]
     assert MUST_HAPPEN[system] | {"check.settled", "deadline.expired"} <= {fact.TYPE for fact in facts}

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from server.views.checks import odds_view
+from server.views.odds import OddsRequest, requested_odds
 from tests.support.checks import CheckTable, side, trait
 
 SHEETS = {
@@ -47,9 +47,9 @@ def test_the_table_sees_only_the_outcome_of_a_hidden_roll():
 def test_a_hidden_defence_stays_hidden(system, attribute):
     table = with_shade(system)
     table.call("attack", side(table.sela, attribute), side(table.shade, passive=True))
-    check = table.state.checks[table.check]
-    assert odds_view(table.reader(table.ana), table.scene, check).unavailable == "hidden_sheet"
-    assert odds_view(table.reader(table.gm), table.scene, check).sides[0].win.fraction == "0"
+    check = OddsRequest(table.check)
+    assert requested_odds(table.reader(table.ana), table.scene, check).unavailable == "hidden_sheet"
+    assert requested_odds(table.reader(table.gm), table.scene, check).sides[0].win.fraction == "0"
     table.roll(table.sela, 5)
     assert table.seen(table.ana)["difficulty"] is None
     assert_nothing_shows(table)

@@ -7,7 +7,7 @@ import server
 from server.languages import translator
 from server.rules.problems import Refusal
 from server.rules.systems import SYSTEMS
-from server.views.checks import guide_view
+from server.views.guide import guide_view
 from tests.support.table import Table
 
 
