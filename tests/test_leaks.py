@@ -143,6 +143,7 @@ class Plot:
             "before": [last + 1],
             "limit": [1000],
             "notes": ["false"],
+            "part": ["scene"],
         }
         for route in GET_ROUTES:
             if route.socket:
