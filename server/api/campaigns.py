@@ -1,5 +1,6 @@
 """Starting campaigns, listing mine, and reading their state."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -17,6 +18,7 @@ from server.http.decoding import Fields
 from server.http.routes import RouteTable
 from server.reading import markers
 from server.rules import limits
+from server.rules.problems import Refusal
 from server.views.scenes import FullSceneView, full_scene_view
 from server.views.table import StateView, state_view
 
@@ -103,7 +105,11 @@ async def list_campaigns(call: Call) -> CampaignList:
 
 async def my_seats(call: Call) -> list[Seat]:
     held = await call.services.database.read(partial(seats_of_account, account=call.account.id))
-    loaded = [(await call.services.campaigns.current(campaign), member) for campaign, member in held.items()]
-    return [
-        Seat(call, live, member, None) for live, member in loaded if not live.state.members[member].removed
-    ]
+    seats = []
+    for campaign, member in held.items():
+        # One campaign that cannot be opened must not take the others off the home page.
+        with suppress(Refusal):
+            live = await call.services.campaigns.current(campaign)
+            if not live.state.members[member].removed:
+                seats.append(Seat(call, live, member, None))
+    return seats

@@ -11,7 +11,8 @@ from weakref import WeakValueDictionary
 
 from sqlalchemy import Connection, select
 
-from events.chain import GENESIS
+from events.chain import GENESIS, BrokenChainError
+from events.codec import UnknownEventError
 from events.store.database import Database, UnavailableError
 from events.store.tables import seeds
 from projections.sql.snapshots import state_at
@@ -21,12 +22,18 @@ from server.campaigns.right_of_way import ASKING
 from server.campaigns.runner import Job, Runner, replace_seeds
 from server.clock import Clock
 from server.rules.play import Play
-from server.rules.problems import NOT_FOUND
+from server.rules.problems import NOT_FOUND, Problem
 
 logger = logging.getLogger("relato.campaigns")
 
 KEPT_IN_MEMORY = 200
 POLL_SECONDS = 2
+
+UNREADABLE_LOG = Problem(
+    "unreadable_log",
+    500,
+    "This campaign's log is damaged or from a newer Relato. Tell the server's operator: its log says where.",
+)
 
 
 class Campaigns:
@@ -90,6 +97,9 @@ class Campaigns:
                     await self.runner.run(live, Job(None, partial(_reseed, lost=unseeded)))
             self._loaded[campaign] = live
             return live
+        except (BrokenChainError, UnknownEventError) as error:
+            logger.error("Campaign %s cannot be opened: %s", campaign, error)
+            raise UNREADABLE_LOG() from error
         finally:
             del self._loading[campaign]
 

@@ -1,6 +1,8 @@
 """Commands over HTTP: their replies, retries and races."""
 
 import asyncio
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -189,3 +191,17 @@ async def test_the_odds_of_an_offer_are_served_before_it_is_accepted(game):
     )
     odds = await game.bea.api.post(game.bea.path(f"/scenes/{game.scene}/odds"), {"offer": offer})
     assert [side["win"]["fraction"] for side in odds["sides"]] == ["9/20", "9/20"]
+
+
+async def test_a_damaged_campaign_says_so_and_spares_the_others(sqlite_url, start_app, caplog):
+    app = await start_app(sqlite_url)
+    game = await Game.start(app.api)
+    await game.gm.api.post("/campaigns", {"title": "Sound", "system": "d6"})
+    await app.stop()
+    with closing(sqlite3.connect(sqlite_url.removeprefix("sqlite:///"), isolation_level=None)) as file:
+        file.execute("DROP TRIGGER events_stay")
+        file.execute("DELETE FROM events WHERE campaign = ? AND seq = 3", [game.id])
+    await app.start()
+    assert (await game.gm.get("/state")).problem == (500, "unreadable_log")
+    assert f"event 3 of campaign {game.id}" in caplog.text
+    assert [entry["title"] for entry in (await game.gm.api.get("/campaigns"))["campaigns"]] == ["Sound"]

@@ -6,6 +6,7 @@ from playwright.async_api import expect
 from server.notifications.senders import guess_kind
 from tests.browser.people import Table
 from tests.browser.scenes import ATTRIBUTES
+from tests.browser.test_every_page import HOSTILE, PLANTED
 from tests.notifications.fakes.messengers import FakeMatrix
 from tests.notifications.fakes.receivers import FakeGeneric
 from tests.notifications.fakes.service import SECRET
@@ -107,6 +108,26 @@ async def test_a_player_is_asked_only_for_what_the_service_needs(person, server)
         card = page.get_by_role("article", name="Matrix")
         await card.get_by_role("button", name="Send a test").click()
         await expect(card).to_contain_text("The test was delivered.")
+
+
+async def test_markup_stays_text_in_a_destination_and_a_handle(person, server):
+    gm = await person("Gala", server=server)
+    table = await Table.start(gm)
+    gm.allow_errors("status of 422")
+    async with FakeGeneric() as program, FakeMatrix() as matrix:
+        address = {"kind": "generic", "url": f"{program.settings['url']}?{HOSTILE.replace(' ', '+')}"}
+        assert (await gm.api.post(f"/campaigns/{table.id}/webhooks", address)).status == 201
+        assert (await gm.api.put(f"/campaigns/{table.id}/handles/generic", {"handle": HOSTILE})).status == 200
+        page = await gm.visit(f"{table.path}/notifications")
+        await expect(page.locator("body")).to_contain_text(HOSTILE)
+        await gm.button("Add a destination for me").click()
+        await gm.field("Address").fill(matrix.settings["url"])
+        await gm.field("Service").select_option("matrix")
+        for name in ("Access token", "Room"):
+            await gm.field(name).fill(HOSTILE)
+        await gm.button("Add").click()
+        await expect(page.locator("[aria-invalid=true]")).to_have_value(HOSTILE)
+        assert await page.locator(PLANTED).count() == 0
 
 
 async def test_the_form_guesses_the_service_as_the_server_does(person):

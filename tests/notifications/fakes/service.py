@@ -38,6 +38,7 @@ class FakeService:
         self.requests = []  # (request, body) of every attempt, refused or not.
         self._failures = deque()
         self._posted = asyncio.Event()
+        self._closing = asyncio.Event()
 
     async def __aenter__(self):
         self._server = RawTestServer(self._handle, host="127.0.0.1")
@@ -46,6 +47,7 @@ class FakeService:
         return self
 
     async def __aexit__(self, *_exception):
+        self._closing.set()
         await self._server.close()
 
     @property
@@ -78,8 +80,8 @@ class FakeService:
         self.requests.append((request, body))
         failure = self._failures.popleft() if self._failures else None
         if failure == "timeout":
-            await asyncio.Future()  # Cancelled when the client gives up.
-        if failure == "hang_up":
+            await self._closing.wait()  # Or cancelled, when the client gives up.
+        if failure in ("timeout", "hang_up"):
             request.transport.abort()
             return answer(500)
         if failure:
