@@ -155,7 +155,8 @@ class LongGame:
             events = await whole_log(client.seat)
             assert client.seqs == [event["seq"] for event in events]
             shown = set(MARKED_WORD.findall(json.dumps(events)))
-            assert shown == {word for word in self.story.writings if self._may_read(member, word)}
+            wrong = shown ^ {word for word in self.story.writings if self._may_read(member, word)}
+            assert not wrong, (member, [(word in shown, self.story.writings[word]) for word in wrong])
         seat, at = self._someone().seat, self.random.randint(1, self.live.seq)
         events, state = await whole_log(seat), await seat.state()
         archive = (await seat.get("/archive")).body

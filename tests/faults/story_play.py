@@ -71,9 +71,10 @@ class StoryPlay:
 
     def _keep(self, reply, type, word, author, scene, readers):
         event = next(event for event in reply["events"] if event["type"] == type)
-        self.writings[word] = Writing(
-            word, author, scene, {author, *(readers or ())}, readers is None, event["seq"]
-        )
+        # A GM who is not in a secret scene reads its whispers as a GM, and no longer once demoted.
+        in_scene = self.admitted.get(scene)
+        named = {member for member in readers or () if in_scene is None or member in in_scene}
+        self.writings[word] = Writing(word, author, scene, {author, *named}, readers is None, event["seq"])
         return self.writings[word]
 
     def _post(self):

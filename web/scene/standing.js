@@ -28,9 +28,12 @@ export function standing(session, scene) {
       "div",
       { class: "finis" },
       h("p", { class: "lead" }, t("Here the scene ends.")),
-      h("a", { class: "button", href: session.path }, t("Back to the campaign")),
-      " ",
-      session.isGm && button(t("Reopen the scene"), send("reopen_scene")),
+      h(
+        "div",
+        { class: "buttons" },
+        h("a", { class: "button", href: session.path }, t("Back to the campaign")),
+        session.isGm && button(t("Reopen the scene"), send("reopen_scene")),
+      ),
     );
   }
   const mine = scene.waiting_on.includes(session.me);
