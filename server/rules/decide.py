@@ -45,6 +45,9 @@ def move_of(command: Command) -> Move:
         if isinstance(command, RollingCommand):
             play.nonce, play.known_commitment = command.nonce, command.commitment
         DECIDERS[type(command)](play, command)
+        # With no event it would leave no receipt, and a retry could then do what the first try did not.
+        if not play.events:
+            raise table.ALREADY_SO()
 
     return make
 

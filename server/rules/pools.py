@@ -22,6 +22,7 @@ CANNOT_PAY = Problem(
     "cannot_pay", 422, "{name} cannot pay that: {pool} is at {value} and would go to {result}."
 )
 ABOVE_MAXIMUM = Problem("above_maximum", 422, "{pool} of {name} cannot go above {max}.")
+BELOW_ZERO = Problem("below_zero", 422, "{pool} of {name} is at {value}, and cannot go below 0.")
 NO_CHANGE = Problem("no_change", 422, "That would change nothing. Give a number other than 0.")
 GIFT_NEEDS_GM = Problem("gift_needs_gm", 403, "Only a GM, an adopted offer or the rules can restore a pool.")
 
@@ -58,6 +59,8 @@ def adjust_pool(play: Play, command: AdjustPool) -> None:
     if pool.value + command.by > _ceiling(pool):
         raise ABOVE_MAXIMUM(name=character.name, pool=command.pool, max=_ceiling(pool), field="by")
     require_payable(play.state, [effect])
+    if pool.value + command.by < 0:
+        raise BELOW_ZERO(name=character.name, pool=command.pool, value=pool.value, field="by")
     change_pool(play, effect, "adjustment", text=command.text)
 
 

@@ -100,7 +100,8 @@ class LongGame:
         for seat, command, first in self.random.sample(self.accepted, min(3, len(self.accepted))):
             before = self.live.seq
             again = await seat.api.post(seat.path("/commands"), command)
-            assert (again["seq"], again["created"], self.live.seq) == (first["seq"], first["created"], before)
+            result = (again["seq"], again["created"], self.live.seq)
+            assert result == (first["seq"], first["created"], before), (command, first, result, before)
             self._assert_no_leak(seat.member, again.body.decode())
 
     async def reconnect(self):

@@ -296,4 +296,5 @@ def test_a_player_spends_but_never_awards(table):
     assert table.refusal(table.bea, "adjust_pool", **spend, by=-1) == "not_your_character"
     assert table.refusal(table.ana, "adjust_pool", **spend, by=-4) == "cannot_pay"
     assert table.refusal(table.gm, "adjust_pool", **spend, by=3) == "above_maximum"
+    assert table.refusal(table.gm, "adjust_pool", character=table.sela, pool="wounds", by=-1) == "below_zero"
     assert table.pool(table.sela, "power") == 3
