@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated
 
 from aiohttp import hdrs, web
 from msgspec import UNSET, Meta, Struct, UnsetType
 
+from events.facts.table import Language
 from server.accounts.accounts import SignedIn
 from server.accounts.names import name_key
 from server.accounts.passwords import NewPassword, Password
@@ -21,7 +22,6 @@ from server.rules.problems import NOT_FOUND
 routes = RouteTable("Accounts")
 
 Code = Annotated[str, Meta(max_length=NAME_CHARACTERS)]
-Language = Literal["en", "es"]
 
 
 class NewAccount(Fields):

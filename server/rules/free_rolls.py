@@ -17,6 +17,7 @@ from server.rules.lookups import (
 )
 from server.rules.play import Play
 from server.rules.problems import Problem, Refusal
+from server.rules.systems.reading import sheet_values
 
 TOO_MANY_DICE_IN_POST = Problem(
     "too_many_dice_in_post", 422, "The rolls of one post can have {limit} dice in all."
@@ -58,10 +59,7 @@ def read_expressions(
         return []
     values: dict[str, int] = {}
     if character is not None and play.viewer.sees_sheet(character):
-        sheet = character.sheet
-        values = {name: pool.value for name, pool in sheet.pools.items()} | {"armour": sheet.armour}
-        values |= {trait.name: trait.level for trait in sheet.traits if trait.level is not None}
-        values |= sheet.derived | sheet.attributes
+        values = sheet_values(character.sheet)
     expressions = [notation.parse(text, values) for text in typed]
     if character is not None and any(expression.values for expression in expressions):
         require_approved(character)

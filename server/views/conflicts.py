@@ -15,11 +15,9 @@ from server.rules.command import Command
 from server.rules.ladder import vote_is_open
 from server.rules.negotiation import AnswerOffer, ApproveOffer, MakeOffer, WithdrawOffer
 from server.rules.rulings import GiveRuling
+from server.rules.systems.base import Action
 from server.rules.voting import CallVote, CastBallot
 from server.views.reader import Reader
-
-# A command that the reader may send now, lacking only its id and what they have to write.
-Action = dict[str, Any]
 
 
 class ConflictView(Struct):
